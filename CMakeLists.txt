@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.22)
+project(gpublas VERSION 0.1.0 LANGUAGES C)
+
+option(GPUBLAS_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
+option(GPUBLAS_TESTS "Build the tests" OFF)
+option(GPUBLAS_WERROR "Treat warnings as errors" OFF)
+set(GPUBLAS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+# Assertions stay on: in a shared daemon, stopping is better than a wrong answer.
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installation, so programs find each other the same way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(_GNU_SOURCE GPUBLAS_RELEASE="${PROJECT_VERSION}")
+set(warnings -Wall -Wextra -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+if(GPUBLAS_WERROR)
+  list(APPEND warnings -Werror)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
+if(GPUBLAS_SANITIZE)
+  set(sanitize -fsanitize=${GPUBLAS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitize}>")
+  add_link_options("$<$<LINK_LANGUAGE:C>:${sanitize}>")
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+include(cmake/cuda.cmake)
+
+add_subdirectory(protocol)
+add_subdirectory(server)
+add_subdirectory(client)
+add_subdirectory(bench)
+if(GPUBLAS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,52 @@
+/* A command's files and flags. The strings are argv's. */
+#ifndef CLIENT_CLI_ARGUMENTS_H
+#define CLIENT_CLI_ARGUMENTS_H
+
+#include "client/formats/input.h"
+#include "client/formats/output.h"
+
+typedef enum {
+    FLAG_ALPHA,
+    FLAG_BETA,
+    FLAG_TRANS,
+    FLAG_TRANS_A,
+    FLAG_TRANS_B,
+    FLAG_CONJ,
+    FLAG_SEED,
+    FLAG_OUTPUT,
+    FLAG_FORMAT,
+    FLAG_SHAPE,
+    FLAG_TYPE,
+    FLAG_ORDER,
+    FLAG_SERVER,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_COUNT
+} flag_id;
+
+/* Sets of flags are bit masks. */
+#define FLAG(name) (1U << FLAG_##name)
+
+typedef struct {
+    const char *command;
+    const char *words[MAX_INPUTS]; /* what is not a flag, after the command */
+    int word_count;                /* may be more than were kept */
+    unsigned given;                /* a set of flags */
+
+    const char *server, *output;
+    file_format format;
+    raw_flags raw;
+    scalar alpha, beta;
+    int trans_a, trans_b;
+    uint64_t seed;
+} arguments;
+
+/* Flags may stand anywhere, also before the command. */
+status arguments_parse(arguments *out, int argc, char **argv, failure *error);
+
+/* The name of a given flag that is not among `allowed`, or NULL. */
+const char *arguments_stray_flag(const arguments *a, unsigned allowed);
+
+void arguments_print_help(unsigned allowed);
+
+#endif

@@ -1,0 +1,108 @@
+#include "client/cli/daemon.h"
+
+#include "client/cli/say.h"
+#include "client/discover.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { START_POLL_US = 2000, START_POLLS = 60000 };
+
+status daemon_check(gpublas_status result, failure *error)
+{
+    if (result != GPUBLAS_OK)
+        failure_set(error, (status)result, "", "%s", gpublas_last_error());
+    return (status)result;
+}
+
+static status make_folder(daemon_link *d, failure *error)
+{
+    static const char name[] = "/gpublas-XXXXXX";
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent || strlen(parent) + sizeof name > sizeof d->folder)
+        parent = "/tmp";
+    snprintf(d->folder, sizeof d->folder, "%s%s", parent, name);
+    if (!mkdtemp(d->folder)) {
+        *d->folder = '\0';
+        return fail(error, STATUS_SYSTEM, "cannot make a folder in %s: %s", parent,
+                    strerror(errno));
+    }
+    snprintf(d->socket, sizeof d->socket, "%s/private.sock", d->folder);
+    return STATUS_OK;
+}
+
+static status spawn(daemon_link *d, failure *error)
+{
+    char self[PATH_MAX], program[PATH_MAX + 16];
+    if (!realpath("/proc/self/exe", self))
+        return fail(error, STATUS_SYSTEM, "cannot find this program: %s", strerror(errno));
+    snprintf(program, sizeof program, "%s/gpublasd", dirname(self));
+    const pid_t parent = getpid();
+    d->private_pid = access(program, X_OK) == 0 ? fork() : -1;
+    if (d->private_pid < 0)
+        return fail(error, STATUS_SYSTEM, "cannot start %s: %s", program, strerror(errno));
+    if (d->private_pid == 0) {
+        /* However the CLI ends, the daemon ends with it. */
+        if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent)
+            execl(program, program, "--listen", d->socket, "--log-level", "error", (char *)NULL);
+        _exit(EXIT_FAILURE);
+    }
+    return STATUS_OK;
+}
+
+static status start_private(daemon_link *d, failure *error)
+{
+    say("no daemon is running, so this command starts its own; a running gpublasd saves that time");
+    if (make_folder(d, error) != STATUS_OK || spawn(d, error) != STATUS_OK)
+        return error->code;
+    gpublas_status result = GPUBLAS_ERR_NO_DAEMON;
+    for (int i = 0; i < START_POLLS && result == GPUBLAS_ERR_NO_DAEMON; i++) {
+        if (waitpid(d->private_pid, NULL, WNOHANG) != 0) {
+            d->private_pid = 0;
+            return fail(error, STATUS_NO_DAEMON, "the private daemon could not start");
+        }
+        usleep(START_POLL_US);
+        result = gpublas_connect(d->socket, &d->handle);
+    }
+    daemon_remove_files(d);
+    return daemon_check(result, error);
+}
+
+status daemon_connect(daemon_link *d, const char *address, failure *error)
+{
+    status result = daemon_check(gpublas_connect(address, &d->handle), error);
+    if (result == STATUS_NO_DAEMON && !discover_named_address(address))
+        result = start_private(d, error);
+    if (result != STATUS_OK)
+        return result;
+    d->info.size = sizeof d->info;
+    return daemon_check(gpublas_get_info(d->handle, &d->info), error);
+}
+
+void daemon_remove_files(daemon_link *d)
+{
+    if (*d->folder) {
+        unlink(d->socket);
+        rmdir(d->folder);
+    }
+    *d->folder = '\0';
+}
+
+/* A private daemon has nothing left to finish, and a kill spares it tearing down its context. */
+void daemon_disconnect(daemon_link *d)
+{
+    gpublas_close(d->handle);
+    if (d->private_pid > 0) {
+        kill(d->private_pid, SIGKILL);
+        waitpid(d->private_pid, NULL, 0);
+    }
+    daemon_remove_files(d);
+}

@@ -1,0 +1,27 @@
+/* The CLI's connection: to a running daemon, or else to a private one that ends with it. */
+#ifndef CLIENT_CLI_DAEMON_H
+#define CLIENT_CLI_DAEMON_H
+
+#include "gpublas.h"
+#include "protocol/status.h"
+
+#include <sys/types.h>
+
+/* Starts zeroed. */
+typedef struct {
+    gpublas_handle handle;
+    gpublas_info info;
+    pid_t private_pid;
+    char folder[88], socket[108]; /* a private daemon's, while they exist */
+} daemon_link;
+
+status daemon_connect(daemon_link *d, const char *address, failure *error);
+void daemon_disconnect(daemon_link *d);
+
+/* Safe in a signal handler. */
+void daemon_remove_files(daemon_link *d);
+
+/* The library's last failure, if `result` is one. */
+status daemon_check(gpublas_status result, failure *error);
+
+#endif

@@ -1,0 +1,131 @@
+/* gpublas-cli: the table of commands, usage, and leaving nothing behind. */
+#include "client/cli/say.h"
+#include "client/cli/work.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+#define WRITES (FLAG(OUTPUT) | FLAG(FORMAT))
+#define READS (FLAG(SHAPE) | FLAG(TYPE) | FLAG(ORDER))
+#define COMPUTES (READS | WRITES | FLAG(SERVER))
+#define SCALES (COMPUTES | FLAG(ALPHA))
+
+typedef struct {
+    const char *name, *operands;
+    int least_words, most_words;
+    unsigned flags; /* with --shape, its words are files */
+    status (*run)(work *w);
+    const char *summary;
+} command;
+
+static const command commands[] = {
+    {"gemm", "A B [C]", 2, 3, SCALES | FLAG(BETA) | FLAG(TRANS_A) | FLAG(TRANS_B), run_gemm,
+     "alpha op(A) op(B) + beta C"},
+    {"gemv", "A X [Y]", 2, 3, SCALES | FLAG(BETA) | FLAG(TRANS), run_gemv,
+     "alpha op(A) X + beta Y"},
+    {"ger", "X Y [A]", 2, 3, SCALES | FLAG(CONJ), run_ger, "alpha X Y^T + A"},
+    {"axpy", "X Y", 2, 2, SCALES, run_axpy, "alpha X + Y"},
+    {"scal", "X", 1, 1, SCALES, run_scal, "alpha X"},
+    {"dot", "X Y", 2, 2, COMPUTES, run_dot, "the dot product"},
+    {"dotc", "X Y", 2, 2, COMPUTES, run_dotc, "the dot product, with X conjugated"},
+    {"nrm2", "X", 1, 1, COMPUTES, run_nrm2, "the Euclidean norm"},
+    {"asum", "X", 1, 1, COMPUTES, run_asum, "the sum of |Re| + |Im|"},
+    {"iamax", "X", 1, 1, COMPUTES, run_iamax, "the index, from 0, of the largest |Re| + |Im|"},
+    {"show", "FILE", 1, 1, READS | WRITES, run_show, "a file's matrix, as text"},
+    {"convert", "FILE -o OUT", 1, 1, READS | WRITES, run_show,
+     "a file's matrix, in another format"},
+    {"random", "RxC", 1, 1, WRITES | FLAG(TYPE) | FLAG(ORDER) | FLAG(SEED), run_random,
+     "a matrix of values that are uniform in [-1, 1)"},
+    {"info", "", 0, 0, FLAG(SERVER), run_info, "the daemon's back end, device and versions"},
+};
+
+static work current;
+
+static void print_help(const command *c)
+{
+    if (c) {
+        printf("Usage: gpublas-cli %s %s [OPTION]...\nGives %s.\n\n", c->name, c->operands,
+               c->summary);
+        arguments_print_help(c->flags);
+        return;
+    }
+    printf("Usage: gpublas-cli COMMAND [FILE]... [OPTION]...\n"
+           "Runs BLAS on matrix files, through gpublasd.\n\n");
+    for (c = commands; c < commands + COUNT_OF(commands); c++)
+        printf("  %-8s%-14s%s\n", c->name, c->operands, c->summary);
+    printf(
+        "\nFiles are .npy, whatever their names, or headerless. COMMAND --help has its options.\n\n"
+        "  gpublas-cli gemm a.bin b.bin -o c.bin\n"
+        "  gpublas-cli gemm a.raw b.raw --shape 2x3,3x4 --type f64 --order col\n");
+}
+
+static void on_fatal_signal(int number)
+{
+    static const char changed[] = "gpublas-cli: a file shrank, or its disk failed, while in use\n";
+    if (*current.output.temporary)
+        unlink(current.output.temporary);
+    daemon_remove_files(&current.daemon);
+    if (number == SIGBUS && write(STDERR_FILENO, changed, sizeof changed - 1) > 0)
+        _exit(EXIT_FAILURE);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void clean_up_on_signals(void)
+{
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGBUS};
+    for (int i = 0; i < COUNT_OF(fatal); i++)
+        if (signal(fatal[i], on_fatal_signal) == SIG_IGN) /* as under nohup */
+            signal(fatal[i], SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* so that a file past ulimit -f is an ordinary error */
+}
+
+static status run(work *w, const command *c)
+{
+    const arguments *a = &w->arguments;
+    if (!c)
+        return a->command ? work_misuse(w, "unknown command \"%s\"", a->command)
+                          : work_misuse(w, "a command is missing");
+    const char *stray = arguments_stray_flag(a, c->flags);
+    if (stray)
+        return work_misuse(w, "%s does not take --%s", c->name, stray);
+    if (a->word_count < c->least_words || a->word_count > c->most_words ||
+        (strstr(c->operands, "-o") && !a->output))
+        return work_misuse(w, "usage: gpublas-cli %s %s", c->name, c->operands);
+    if ((c->flags & FLAG(SHAPE)) &&
+        inputs_read(&w->inputs, a->words, a->word_count, &a->raw, &w->error) != STATUS_OK) {
+        w->misused = *w->error.argument;
+        return w->error.code;
+    }
+    return c->run(w);
+}
+
+int main(int argc, char **argv)
+{
+    work *w = &current;
+    status result = arguments_parse(&w->arguments, argc, argv, &w->error);
+    w->misused = result != STATUS_OK;
+    const command *c = NULL;
+    for (int i = 0; w->arguments.command && i < COUNT_OF(commands); i++)
+        if (strcmp(w->arguments.command, commands[i].name) == 0)
+            c = &commands[i];
+
+    if (result == STATUS_OK && (w->arguments.given & FLAG(VERSION))) {
+        printf("gpublas-cli %s\n", gpublas_version());
+    } else if (result == STATUS_OK && (w->arguments.given & FLAG(HELP))) {
+        print_help(c);
+    } else if (result == STATUS_OK) {
+        clean_up_on_signals();
+        result = run(w, c);
+    }
+    if (result != STATUS_OK)
+        say("%s%s", w->error.message, w->misused ? "; see gpublas-cli --help" : "");
+    output_close(&w->output);
+    inputs_release(&w->inputs);
+    daemon_disconnect(&w->daemon);
+    return result == STATUS_OK ? EXIT_SUCCESS : w->misused ? EXIT_USAGE : EXIT_FAILURE;
+}

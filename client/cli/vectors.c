@@ -1,0 +1,101 @@
+/* The level-1 commands. Those whose result does not depend on the elements' order also take
+ * matrices. */
+#include "client/cli/work.h"
+
+/* Checks that the inputs match element for element, and brings them to one type and order. */
+static status prepare(work *w, bool takes_matrices)
+{
+    const matrix *first = &w->inputs.matrices[0];
+    for (int i = 0; i < w->inputs.count; i++) {
+        matrix *m = &w->inputs.matrices[i];
+        if (!takes_matrices && work_require_vector(w, m) != STATUS_OK)
+            return w->error.code;
+        const bool both_vectors = matrix_is_vector(m) && matrix_is_vector(first);
+        if (matrix_count(m) != matrix_count(first) || (!both_vectors && m->rows != first->rows))
+            return fail(&w->error, STATUS_ARGUMENT,
+                        "%s needs equal shapes, but %s is %s and %s is %s", w->arguments.command,
+                        first->name, format_shape(first).text, m->name, format_shape(m).text);
+        if (work_convert(w, m, first->row_major) != STATUS_OK)
+            return w->error.code;
+    }
+    return STATUS_OK;
+}
+
+/* The inputs, in order, with `result` after them or in the last one's place. */
+static call call_on_inputs(const work *w, family_id family, void *result)
+{
+    call c = {.family = family, .params = {[PARAM_N] = matrix_count(&w->inputs.matrices[0])}};
+    for (int i = 0; i < w->inputs.count; i++)
+        c.operands[i] = operand_at(w->inputs.matrices[i].data, 1);
+    c.operands[family_operand_count(&families[family]) - 1] = operand_at(result, 1);
+    return c;
+}
+
+static status update(work *w, family_id family)
+{
+    const matrix *last = &w->inputs.matrices[w->inputs.count - 1];
+    if (prepare(w, true) != STATUS_OK || work_open_output(w, last, last) != STATUS_OK)
+        return w->error.code;
+    return work_finish(w, call_on_inputs(w, family, w->output.matrix.data));
+}
+
+static status open_value(work *w, element_type type)
+{
+    return work_open_output(
+        w, &(matrix){.rows = 1, .cols = 1, .row_major = true, .encoding = encoding_of(type)}, NULL);
+}
+
+static status reduce(work *w, family_id family)
+{
+    const bool is_norm = w->inputs.count == 1;
+    const element_type type = is_norm ? type_real(work_type(w)) : work_type(w);
+    if (prepare(w, is_norm) != STATUS_OK || open_value(w, type) != STATUS_OK)
+        return w->error.code;
+    return work_finish(w, call_on_inputs(w, family, w->output.matrix.data));
+}
+
+status run_axpy(work *w)
+{
+    return update(w, FAMILY_AXPY);
+}
+
+status run_scal(work *w)
+{
+    /* A real factor scales each part alone, so that an infinity in one leaves the other intact. */
+    const bool by_parts = type_is_complex(work_type(w)) && w->arguments.alpha.im == 0;
+    return update(w, by_parts ? FAMILY_SCAL_REAL : FAMILY_SCAL);
+}
+
+status run_dot(work *w)
+{
+    return reduce(w, FAMILY_DOT);
+}
+
+status run_dotc(work *w)
+{
+    return reduce(w, type_is_complex(work_type(w)) ? FAMILY_DOTC : FAMILY_DOT);
+}
+
+status run_nrm2(work *w)
+{
+    return reduce(w, FAMILY_NRM2);
+}
+
+status run_asum(work *w)
+{
+    return reduce(w, FAMILY_ASUM);
+}
+
+status run_iamax(work *w)
+{
+    const matrix *x = &w->inputs.matrices[0];
+    int64_t index = 0;
+    if (matrix_count(x) == 0)
+        return fail(&w->error, STATUS_ARGUMENT, "%s has no elements, so none is the largest",
+                    x->name);
+    if (prepare(w, false) != STATUS_OK || open_value(w, TYPE_F64) != STATUS_OK ||
+        work_compute(w, call_on_inputs(w, FAMILY_IAMAX, &index)) != STATUS_OK)
+        return w->error.code;
+    scalar_store(w->output.matrix.data, TYPE_F64, (scalar){(double)index, 0});
+    return output_commit(&w->output, &w->error);
+}

@@ -1,0 +1,55 @@
+/* What a command works with, and the steps that the commands share. `main` reads the inputs before
+ * a command runs, and frees everything after it. */
+#ifndef CLIENT_CLI_WORK_H
+#define CLIENT_CLI_WORK_H
+
+#include "client/cli/arguments.h"
+#include "client/cli/daemon.h"
+#include "protocol/call.h"
+
+typedef struct {
+    arguments arguments;
+    inputs inputs;
+    output output;
+    daemon_link daemon;
+    bool misused; /* the failure is one of usage */
+    failure error;
+} work;
+
+/* A failure of usage, which exits with 2. */
+#define work_misuse(w, ...) ((w)->misused = true, fail(&(w)->error, STATUS_ARGUMENT, __VA_ARGS__))
+
+/* The type that holds all the inputs and scalars. */
+element_type work_type(const work *w);
+
+/* Brings an input to that type, and to this order. */
+status work_convert(work *w, matrix *m, bool row_major);
+
+status work_require_vector(work *w, const matrix *m);
+
+/* Opens the output, with the shape and order of `like`, and the values of `initial` if given. */
+status work_open_output(work *w, const matrix *like, const matrix *initial);
+
+/* Runs a call in the work's type, with --alpha and --beta, and says where it ran. */
+status work_compute(work *w, call c);
+
+/* That, then commits the output. */
+status work_finish(work *w, call c);
+
+status run_gemm(work *w);
+status run_gemv(work *w);
+status run_ger(work *w);
+
+status run_axpy(work *w);
+status run_scal(work *w);
+status run_dot(work *w);
+status run_dotc(work *w);
+status run_nrm2(work *w);
+status run_asum(work *w);
+status run_iamax(work *w);
+
+status run_info(work *w);
+status run_random(work *w);
+status run_show(work *w);
+
+#endif

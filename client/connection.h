@@ -1,0 +1,41 @@
+/* A connection's life: opening, the lock that threads take turns on, fork, and closing. */
+#ifndef CLIENT_CONNECTION_H
+#define CLIENT_CONNECTION_H
+
+#include "client/ranges.h"
+#include "client/staged.h"
+#include "client/watcher.h"
+
+/* What a gpublas_handle points to. */
+struct gpublas_client {
+    struct connection *connection;
+    bool queues;
+};
+
+typedef struct connection {
+    struct gpublas_client blocking, queueing;
+    LIST_ENTRY(connection) link;
+    bool is_parents; /* this process is a fork of the one that connected */
+    char address[256];
+    client_options options;
+    daemon_info hello;
+
+    pthread_mutex_t lock; /* guards the rest */
+    range_owner ranges;
+    stager stager;
+    watcher watcher;
+    exchange exchange;
+} connection;
+
+/* Connects to this very address and says hello. */
+status connection_open(const char *address, const client_options *options, connection **out,
+                       failure *error);
+
+/* No other thread may be using it. */
+void connection_close(connection *c);
+
+/* Takes the lock, unless it fails. */
+status connection_enter(connection *c, failure *error);
+void connection_leave(connection *c);
+
+#endif

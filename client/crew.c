@@ -1,0 +1,77 @@
+#include "client/crew.h"
+
+#include "protocol/backoff.h"
+
+#include <sched.h>
+#include <signal.h>
+
+bool start_quiet_thread(pthread_t *thread, void *(*run)(void *), void *context, const char *name)
+{
+    /* A fault in the program's own array must still reach its handler, and not just kill it. */
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    const bool started = pthread_create(thread, NULL, run, context) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started)
+        pthread_setname_np(*thread, name);
+    return started;
+}
+
+static void sleep_until_summoned(crew *c)
+{
+    pthread_mutex_lock(&c->lock);
+    c->sleepers++;
+    if (!c->dismissed)
+        pthread_cond_wait(&c->summons, &c->lock);
+    c->sleepers--;
+    pthread_mutex_unlock(&c->lock);
+}
+
+static void *help(void *context)
+{
+    crew *c = context;
+    for (int64_t served_at_us = clock_us(); !c->dismissed;) {
+        if (!c->serve(c->context)) {
+            if (clock_us() - served_at_us < SPIN_US) {
+                sched_yield();
+                continue;
+            }
+            sleep_until_summoned(c);
+        }
+        served_at_us = clock_us();
+    }
+    return NULL;
+}
+
+void crew_init(crew *c, bool (*serve)(void *context), void *context)
+{
+    *c = (crew){.serve = serve,
+                .context = context,
+                .lock = PTHREAD_MUTEX_INITIALIZER,
+                .summons = PTHREAD_COND_INITIALIZER};
+}
+
+void crew_grow(crew *c, int count)
+{
+    while (c->count < count && start_quiet_thread(&c->threads[c->count], help, c, "gpublas-copy"))
+        c->count++;
+}
+
+void crew_summon(crew *c)
+{
+    if (c->sleepers > 0)
+        pthread_cond_broadcast(&c->summons);
+}
+
+void crew_dismiss(crew *c)
+{
+    pthread_mutex_lock(&c->lock);
+    c->dismissed = true;
+    pthread_cond_broadcast(&c->summons);
+    pthread_mutex_unlock(&c->lock);
+    while (c->count > 0)
+        pthread_join(c->threads[--c->count], NULL);
+}

@@ -1,0 +1,187 @@
+#include "client/dispatch.h"
+
+#include "client/inline.h"
+#include "client/memory.h"
+
+/* A call on its way. */
+typedef struct {
+    request request;
+    footprint footprint;
+    range_info ranges[MAX_OPERANDS];
+    transfer transfer;
+} outgoing;
+
+static bool is_on_device(range_kind kind)
+{
+    return kind == RANGE_RESIDENT || kind == RANGE_FREED || kind == RANGE_DEAD;
+}
+
+/* Another connection's shared array is still good host memory. */
+static bool is_ordinary(const connection *to, const range_info *range)
+{
+    return !is_on_device(range->kind) &&
+           (range->kind != RANGE_SHARED || range->owner != &to->ranges);
+}
+
+static status read_scalars(call *c, const void *const scalars[SCALAR_COUNT], failure *error)
+{
+    for (const arg_spec *arg = call_family(c)->args; arg->kind != ARG_END; arg++) {
+        if (arg->kind != ARG_SCALAR && arg->kind != ARG_REAL_SCALAR)
+            continue;
+        const void *from = scalars[arg->index];
+        const element_type type = arg->kind == ARG_SCALAR ? c->type : type_real(c->type);
+        if (!from || (type_is_complex(type) && is_on_device(ranges_find(from).kind)))
+            return fail_argument(error, STATUS_ARGUMENT, arg->name,
+                                 "%s: %s is %s, but scalars are read from host memory at the call",
+                                 call_name(c), arg->name, from ? "resident" : "NULL");
+        c->scalars[arg->index] = scalar_load(from, type);
+    }
+    return STATUS_OK;
+}
+
+static status name_buffer(const connection *to, outgoing *o, int index, failure *error)
+{
+    call *c = &o->request.call;
+    const range_info *range = &o->ranges[index];
+    const char *complaint = memory_complaint(to, range);
+    if (complaint) {
+        const char *name = call_operand_name(c, index);
+        return fail_argument(error, STATUS_POINTER, name, "%s: %s %s", call_name(c), name,
+                             complaint);
+    }
+    operand *named = &c->operands[index];
+    named->kind = OPERAND_BUFFER;
+    named->handle = range->handle;
+    named->offset_bytes = named->pointer - range->start;
+    return validate_range(c, &o->footprint, index, named->offset_bytes, range->bytes, error);
+}
+
+/* So that an input given twice travels once. */
+static void find_twin(outgoing *o, int index)
+{
+    operand *operands = o->request.call.operands;
+    const extent *extents = o->footprint.operands;
+    for (int i = 0; i < index && !extents[index].written; i++) {
+        if (operands[i].kind == OPERAND_POINTER && !extents[i].written &&
+            operands[i].pointer == operands[index].pointer &&
+            region_equals(&extents[i].region, &extents[index].region)) {
+            operands[index].kind = OPERAND_SAME;
+            operands[index].same_as = i;
+            return;
+        }
+    }
+}
+
+/* Afterwards only the ordinary arrays that must travel are still OPERAND_POINTER. */
+static status check(const connection *to, outgoing *o, failure *error)
+{
+    call *c = &o->request.call;
+    status result = validate_call(c, &o->footprint, error);
+    uint64_t starts[MAX_OPERANDS] = {0};
+    for (int i = 0; i < o->footprint.count && result == STATUS_OK; i++) {
+        starts[i] = (uintptr_t)c->operands[i].pointer;
+        if (!extent_is_used(&o->footprint.operands[i]))
+            c->operands[i].kind = OPERAND_NULL;
+        else if (is_ordinary(to, &o->ranges[i]))
+            find_twin(o, i);
+        else
+            result = name_buffer(to, o, i, error);
+    }
+    return result != STATUS_OK ? result : validate_overlap(c, &o->footprint, starts, error);
+}
+
+static void route(outgoing *o, operand_kind from, operand_kind to)
+{
+    for (int i = 0; i < o->footprint.count; i++) {
+        operand *moved = &o->request.call.operands[i];
+        const extent *e = &o->footprint.operands[i];
+        if (moved->kind == from) {
+            moved->kind = to;
+            moved->inline_bytes =
+                to == OPERAND_INLINE && e->read ? region_packed_bytes(&e->region) : 0;
+        }
+    }
+}
+
+static bool wants_staging(const connection *to, const outgoing *o)
+{
+    int64_t bytes = 0;
+    bool repeats = false;
+    for (int i = 0; i < o->footprint.count; i++) {
+        const operand *each = &o->request.call.operands[i];
+        if (each->kind == OPERAND_POINTER) {
+            bytes += region_packed_bytes(&o->footprint.operands[i].region);
+            repeats |= each->stride == 0;
+        }
+    }
+    /* A swap with a zero increment is one chain, and only inline delivers it as one unit. */
+    return bytes > to->options.max_inline_bytes &&
+           !(repeats && transfer_output_count(&o->transfer, OPERAND_POINTER) > 1);
+}
+
+static bool is_host_copy(const outgoing *o)
+{
+    const family_id family = o->request.call.family;
+    return (family == FAMILY_MEMCPY || family == FAMILY_MEMCPY_2D) && !o->request.queued &&
+           !is_on_device(o->ranges[0].kind) && !is_on_device(o->ranges[1].kind);
+}
+
+static void copy_on_host(const outgoing *o)
+{
+    const operand *operands = o->request.call.operands;
+    const region *from = &o->footprint.operands[0].region, *to = &o->footprint.operands[1].region;
+    if (operands[0].pointer != operands[1].pointer)
+        strided_copy_run((strided_copy){operands[1].pointer, to->ld, operands[0].pointer, from->ld,
+                                        from->rows, from->cols});
+}
+
+static status send_call(connection *to, outgoing *o, failure *error)
+{
+    exchange *x = &to->exchange;
+    if (o->footprint.effect == EFFECT_NONE)
+        return o->request.queued ? STATUS_OK : exchange_sync(x, error);
+    const bool stages = wants_staging(to, o);
+    if (is_host_copy(o) || (stages && !to->stager.memory)) {
+        const status earlier = exchange_sync(x, error);
+        if (earlier != STATUS_OK)
+            return earlier;
+    }
+    if (is_host_copy(o)) {
+        copy_on_host(o);
+        return STATUS_OK;
+    }
+    if (stages && stager_open(&to->stager, x, &to->options, to->hello.pinned_quota_bytes)) {
+        route(o, OPERAND_POINTER, OPERAND_STAGED);
+        const status result = staged_call(&to->stager, x, &o->request, &o->transfer, error);
+        /* Slots that had gone idle may find no pinned memory now, and inline needs none. */
+        if (result != STATUS_NO_MEMORY || x->answer.error.code != STATUS_NO_MEMORY)
+            return result;
+        route(o, OPERAND_STAGED, OPERAND_POINTER);
+    }
+    route(o, OPERAND_POINTER, OPERAND_INLINE);
+    return inline_call(x, &o->request, &o->transfer, error);
+}
+
+status dispatch_call(connection *to, const call *c, const void *const scalars[SCALAR_COUNT],
+                     bool may_queue, final_units *record, failure *error)
+{
+    outgoing o = {.request = {.op = REQUEST_CALL, .queued = may_queue, .call = *c},
+                  .transfer = {&o.request.call, &o.footprint, record}};
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        if (c->operands[i].kind == OPERAND_POINTER) {
+            o.ranges[i] = ranges_find(c->operands[i].pointer);
+            o.request.queued &= !is_ordinary(to, &o.ranges[i]);
+        }
+    }
+    status result = exchange_admit(&to->exchange, o.request.queued, error);
+    if (result != STATUS_OK)
+        return result;
+    result = read_scalars(&o.request.call, scalars, error);
+    if (result == STATUS_OK)
+        result = check(to, &o, error);
+    if (result == STATUS_OK)
+        return send_call(to, &o, error);
+    if (o.request.queued)
+        exchange_defer(&to->exchange, error);
+    return result;
+}

@@ -1,0 +1,57 @@
+/* Requests and their answers, in order, and what becomes of queued requests that fail.
+ * One thread at a time. */
+#ifndef CLIENT_EXCHANGE_H
+#define CLIENT_EXCHANGE_H
+
+#include "client/channel.h"
+
+#define MAX_SENT_CHUNK_BYTES (256 * KIB)
+
+typedef struct {
+    channel channel;
+    int64_t sent, answered; /* ids, which count from 1 */
+    int64_t awaited;        /* the last request that was not queued */
+    reply answer;           /* the last to come */
+    failure deferred;       /* the first failure among queued calls, until a call that waits */
+    int64_t deferred_id;
+    bool death_noticed, death_reported; /* by the current call; by an earlier one */
+
+    int fd; /* goes with the first of the bytes below */
+    size_t pending_bytes;
+    char pending[MAX_ENCODED_BYTES + MAX_OPERANDS * CHUNK_HEADER_BYTES + MAX_SENT_CHUNK_BYTES];
+} exchange;
+
+/* Whether a request may go ahead. If not, a queued one is skipped, and another waits for the
+ * earlier ones and takes their failure. */
+status exchange_admit(exchange *x, bool queued, failure *error);
+
+/* Notes that a queued call failed before it was sent. */
+void exchange_defer(exchange *x, const failure *cause);
+
+/* A request is sent by begin, a chunk for each part of its payload, and flush. A chunk is space
+ * to fill, or NULL once the channel is dead. */
+void exchange_begin(exchange *x, request *r, int fd);
+char *exchange_chunk(exchange *x, int64_t bytes);
+void exchange_flush(exchange *x);
+
+/* Takes in answers, waiting up to `nap_us` for one. Returns `exchange_is_settled`. */
+bool exchange_poll(exchange *x, int64_t nap_us);
+
+static inline bool exchange_is_settled(const exchange *x)
+{
+    return x->answered == x->sent || channel_is_dead(&x->channel);
+}
+
+/* The outcome of the request just sent, after waiting for it unless it was queued. */
+status exchange_finish(exchange *x, failure *error);
+
+/* Admits, sends and finishes a request with no payload. */
+status exchange_request(exchange *x, request *r, int fd, failure *error);
+
+/* Waits for the queued requests. */
+status exchange_sync(exchange *x, failure *error);
+
+/* STATUS_OK, or why the connection is dead. */
+status exchange_health(exchange *x, failure *error);
+
+#endif

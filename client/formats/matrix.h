@@ -1,0 +1,81 @@
+/* A dense matrix in memory, and conversion between the types and orders that files use. */
+#ifndef CLIENT_FORMATS_MATRIX_H
+#define CLIENT_FORMATS_MATRIX_H
+
+#include "protocol/numbers.h"
+#include "protocol/status.h"
+
+/* How a number is stored. */
+typedef struct {
+    char kind; /* NumPy's letters: f, c, i, u or b */
+    int bytes;
+    bool swapped; /* not in this machine's byte order */
+} encoding;
+
+typedef struct {
+    const char *name; /* for messages */
+    int64_t rows, cols;
+    int dimensions; /* 0, 1 or 2; one dimension is a column */
+    bool row_major;
+    encoding encoding;
+    char *data;
+
+    /* The memory that it owns and `data` points into: a mapped file, or anonymous pages. */
+    char *mapping;
+    int64_t mapping_bytes;
+} matrix;
+
+encoding encoding_of(element_type type);
+
+/* Parses f32, f64, c64, c128 or i32. */
+bool encoding_parse(const char *word, encoding *out);
+const char *type_word(element_type type);
+
+/* The type to compute in: integers become f64. */
+element_type matrix_type(const matrix *m);
+
+/* The smallest type that holds both. */
+element_type type_promote(element_type a, element_type b);
+
+/* INT64_MAX on overflow. */
+int64_t matrix_bytes(const matrix *m);
+
+static inline int64_t matrix_count(const matrix *m)
+{
+    return m->rows * m->cols;
+}
+
+static inline bool matrix_is_vector(const matrix *m)
+{
+    return m->rows == 1 || m->cols == 1;
+}
+
+static inline int64_t matrix_ld(const matrix *m)
+{
+    return max64(m->row_major ? m->cols : m->rows, 1);
+}
+
+scalar matrix_get(const matrix *m, int64_t row, int64_t col);
+
+/* Gives `m`, whose shape and encoding are set, zeroed memory of its own. */
+status matrix_allocate(matrix *m, failure *error);
+
+/* `to` has one of the four BLAS types, and the shape of `from`; vectors need only agree in length.
+ */
+void matrix_copy(const matrix *to, const matrix *from);
+
+/* Makes a copy only if `m` is not in this type and order already. */
+status matrix_convert(matrix *m, element_type type, bool row_major, failure *error);
+
+void matrix_release(matrix *m);
+
+/* Parses "RxC", or "N" for a vector, into the matrix's shape. */
+bool matrix_parse_shape(const char *text, matrix *m);
+
+/* "2x3", or "3" for one dimension. The text lasts as long as the returned struct. */
+typedef struct {
+    char text[48];
+} shape_text;
+shape_text format_shape(const matrix *m);
+
+#endif

@@ -1,0 +1,149 @@
+#include "client/formats/npy.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAGIC "\x93NUMPY"
+#define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
+
+enum { MAGIC_BYTES = 6, VERSION_END = 8, MAX_DICTIONARY_BYTES = 65535 };
+
+bool npy_has_magic(const char *content, int64_t bytes)
+{
+    return bytes >= MAGIC_BYTES && memcmp(content, MAGIC, MAGIC_BYTES) == 0;
+}
+
+static const char *skip_spaces(const char *text)
+{
+    return text + strspn(text, " \t\r\n");
+}
+
+/* The header is a Python dict. This gives what follows 'key': in it, or "". */
+static const char *value_of(const char *dictionary, const char *key)
+{
+    const char *at = strstr(dictionary, key);
+    if (!at || !at[strlen(key)])
+        return "";
+    at = skip_spaces(at + strlen(key) + 1);
+    return *at == ':' ? skip_spaces(at + 1) : "";
+}
+
+static status parse_encoding(const char *text, matrix *m, failure *error)
+{
+    if (*text == '[')
+        return fail(error, STATUS_UNSUPPORTED, "it holds records, not a matrix of numbers");
+    char descr[16] = "";
+    if ((*text != '\'' && *text != '"') || sscanf(text + 1, "%15[^'\"]", descr) != 1)
+        return fail(error, STATUS_ARGUMENT, "its header has no 'descr'");
+    const char *code = descr + (strchr("<>|=", descr[0]) != NULL);
+    static const char *const readable[] = {"f4", "f8", "c8", "c16", "i1", "i2", "i4",
+                                           "i8", "u1", "u2", "u4",  "u8", "b1"};
+    for (int i = 0; i < COUNT_OF(readable); i++) {
+        if (strcmp(code, readable[i]) == 0) {
+            m->encoding = (encoding){code[0], (int)strtol(code + 1, NULL, 10),
+                                     strchr("<>", descr[0]) && descr[0] != NATIVE_ORDER};
+            return STATUS_OK;
+        }
+    }
+    return fail(error, STATUS_UNSUPPORTED,
+                "its type is '%s'; save it as float32, float64, complex64 or complex128", descr);
+}
+
+static status parse_shape(const char *text, matrix *m, failure *error)
+{
+    int64_t sizes[2] = {1, 1};
+    m->dimensions = 0;
+    if (*text != '(')
+        return fail(error, STATUS_ARGUMENT, "its header has no 'shape'");
+    for (text = skip_spaces(text + 1); *text != ')'; m->dimensions++) {
+        char *end;
+        errno = 0;
+        const int64_t size = strtoll(text, &end, 10);
+        if (!isdigit((unsigned char)*text) || errno != 0)
+            return fail(error, STATUS_ARGUMENT, "its header's 'shape' is not a list of sizes");
+        if (m->dimensions < 2)
+            sizes[m->dimensions] = size;
+        text = end + strspn(end, "L, \t\r\n"); /* Python 2 wrote 3L */
+    }
+    if (m->dimensions > 2)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "it has %d dimensions, but a matrix has 2; save a 2-D slice or reshape it",
+                    m->dimensions);
+    m->rows = sizes[0];
+    m->cols = sizes[1];
+    return STATUS_OK;
+}
+
+static status parse_dictionary(const char *dictionary, matrix *m, failure *error)
+{
+    const char *order = value_of(dictionary, "fortran_order");
+    m->row_major = strncmp(order, "False", strlen("False")) == 0;
+    if (!m->row_major && strncmp(order, "True", strlen("True")) != 0)
+        return fail(error, STATUS_ARGUMENT, "its header has no 'fortran_order'");
+    const status result = parse_encoding(value_of(dictionary, "descr"), m, error);
+    return result != STATUS_OK ? result : parse_shape(value_of(dictionary, "shape"), m, error);
+}
+
+static status parse_header(matrix *m, failure *error)
+{
+    const uint8_t *file = (const uint8_t *)m->mapping;
+    const int version = m->mapping_bytes > MAGIC_BYTES ? file[MAGIC_BYTES] : 1;
+    if (version < 1 || version > 3)
+        return fail(error, STATUS_UNSUPPORTED, "it is .npy version %d; only 1 to 3 are known",
+                    version);
+    const int start = VERSION_END + (version == 1 ? 2 : 4);
+    int64_t length = 0;
+    for (int i = start - 1; i >= VERSION_END && start <= m->mapping_bytes; i--)
+        length = length << 8 | file[i];
+    if (start + length > m->mapping_bytes)
+        return fail(error, STATUS_ARGUMENT, "it is truncated: it ends inside its header");
+    if (length > MAX_DICTIONARY_BYTES)
+        return fail(error, STATUS_LIMIT, "its header is longer than the limit of %d bytes",
+                    MAX_DICTIONARY_BYTES);
+    char *dictionary = strndup(m->mapping + start, (size_t)length);
+    if (!dictionary)
+        return fail(error, STATUS_NO_MEMORY, "out of memory");
+    const status result = parse_dictionary(dictionary, m, error);
+    free(dictionary);
+    m->data = m->mapping + start + length;
+    return result;
+}
+
+status npy_parse(matrix *m, failure *error)
+{
+    if (parse_header(m, error) != STATUS_OK)
+        return failure_prefix(error, m->name);
+    const int64_t needed = matrix_bytes(m), present = m->mapping + m->mapping_bytes - m->data;
+    if (needed == INT64_MAX)
+        return fail(error, STATUS_ARGUMENT, "%s: its header claims an impossible shape, %s",
+                    m->name, format_shape(m).text);
+    if (needed != present)
+        return fail(error, STATUS_ARGUMENT,
+                    "%s is %s: its shape, %s, needs %" PRId64 " bytes of data, but it has %" PRId64,
+                    m->name, needed > present ? "truncated" : "longer than one array",
+                    format_shape(m).text, needed, present);
+    return STATUS_OK;
+}
+
+void npy_write_header(const matrix *m, char out[NPY_HEADER_BYTES])
+{
+    enum { START = VERSION_END + 2, LENGTH = NPY_HEADER_BYTES - START };
+    char shape[48] = "", dictionary[2 * LENGTH];
+    if (m->dimensions == 1)
+        snprintf(shape, sizeof shape, "%" PRId64 ",", m->rows);
+    else if (m->dimensions == 2)
+        snprintf(shape, sizeof shape, "%" PRId64 ", %" PRId64, m->rows, m->cols);
+    const int length = snprintf(dictionary, sizeof dictionary,
+                                "{'descr': '%c%c%d', 'fortran_order': %s, 'shape': (%s), }",
+                                NATIVE_ORDER, m->encoding.kind, m->encoding.bytes,
+                                m->row_major || matrix_is_vector(m) ? "False" : "True", shape);
+    const char preamble[START] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, LENGTH, 0};
+    memset(out, ' ', NPY_HEADER_BYTES);
+    memcpy(out, preamble, START);
+    memcpy(out + START, dictionary, (size_t)length);
+    out[NPY_HEADER_BYTES - 1] = '\n';
+}

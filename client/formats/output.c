@@ -1,0 +1,162 @@
+#include "client/formats/output.h"
+
+#include "client/formats/npy.h"
+#include "client/formats/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const words[] = {[FORMAT_NPY] = "npy",
+                                    [FORMAT_RAW] = "raw",
+                                    [FORMAT_TEXT] = "txt",
+                                    [FORMAT_CSV] = "csv",
+                                    [FORMAT_MTX] = "mtx"};
+
+file_format format_by_word(const char *word)
+{
+    for (int format = FORMAT_NPY; format < COUNT_OF(words); format++)
+        if (strcasecmp(word, words[format]) == 0)
+            return (file_format)format;
+    return FORMAT_UNKNOWN;
+}
+
+file_format format_by_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    const file_format format = dot ? format_by_word(dot + 1) : FORMAT_UNKNOWN;
+    return format == FORMAT_RAW ? FORMAT_UNKNOWN : format;
+}
+
+static status cannot_write(const output *out, int cause, failure *error)
+{
+    return fail(error, STATUS_SYSTEM, "cannot write %s: %s", out->matrix.name, strerror(cause));
+}
+
+static mode_t default_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* A device or a pipe is written as it is. A link keeps pointing to the new file. */
+static FILE *open_stream(output *out, const char *path)
+{
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return fopen(path, "we");
+    if (exists && (access(path, W_OK) != 0 || !realpath(path, out->path)))
+        return NULL;
+    if (!exists && snprintf(out->path, sizeof out->path, "%s", path) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return NULL;
+    }
+    const char *slash = strrchr(out->path, '/');
+    snprintf(out->temporary, sizeof out->temporary, "%.*s.gpublas-XXXXXX",
+             slash ? (int)(slash + 1 - out->path) : 0, out->path);
+    const int fd = mkostemp(out->temporary, O_CLOEXEC);
+    if (fd < 0) {
+        *out->temporary = '\0';
+        return NULL;
+    }
+    fchmod(fd, exists ? old.st_mode & 0777 : default_mode());
+    return fdopen(fd, "w");
+}
+
+static int64_t header_bytes(const output *out)
+{
+    return out->format == FORMAT_NPY ? NPY_HEADER_BYTES : 0;
+}
+
+static bool is_binary(const output *out)
+{
+    return out->format == FORMAT_NPY || out->format == FORMAT_RAW;
+}
+
+/* Allocating first turns a full disk into an error now, and not a SIGBUS later. */
+static status map_file(output *out, failure *error)
+{
+    matrix *m = &out->matrix;
+    const int fd = fileno(out->stream);
+    const int64_t bytes = header_bytes(out) + min64(matrix_bytes(m), INT64_MAX / 2);
+    const int cause = posix_fallocate(fd, 0, bytes);
+    if (cause != 0)
+        return cannot_write(out, cause, error);
+    char *file = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (file == MAP_FAILED)
+        return cannot_write(out, errno, error);
+    /* Where the file system has large folios, this makes filling it nearly three times as fast. */
+    madvise(file, (size_t)bytes, MADV_HUGEPAGE);
+    if (out->format == FORMAT_NPY)
+        npy_write_header(m, file);
+    m->mapping = file;
+    m->mapping_bytes = bytes;
+    m->data = file + header_bytes(out);
+    out->is_mapped = true;
+    return STATUS_OK;
+}
+
+status output_open(output *out, const char *path, file_format format, const matrix *like,
+                   failure *error)
+{
+    out->format = format;
+    out->matrix = *like;
+    out->matrix.name = path ? path : "standard output";
+    out->matrix.mapping = NULL;
+    out->stream = path ? open_stream(out, path) : stdout;
+    if (!out->stream)
+        return cannot_write(out, errno, error);
+    if (*out->temporary && is_binary(out) && matrix_bytes(like) > 0)
+        return map_file(out, error);
+    return matrix_allocate(&out->matrix, error);
+}
+
+static void write_stream(const output *out)
+{
+    const matrix *m = &out->matrix;
+    if (is_binary(out)) {
+        char header[NPY_HEADER_BYTES];
+        npy_write_header(m, header);
+        fwrite(header, 1, (size_t)header_bytes(out), out->stream);
+        fwrite(m->data, 1, (size_t)matrix_bytes(m), out->stream);
+    } else if (out->format == FORMAT_MTX) {
+        text_write_matrix_market(out->stream, m);
+    } else if (out->format == FORMAT_VIEW) {
+        text_write_view(out->stream, m);
+    } else {
+        text_write(out->stream, m, out->format == FORMAT_CSV ? ',' : ' ');
+    }
+}
+
+status output_commit(output *out, failure *error)
+{
+    if (!out->is_mapped)
+        write_stream(out);
+    matrix_release(&out->matrix);
+    FILE *stream = out->stream;
+    if (fflush(stream) != 0 || ferror(stream))
+        return cannot_write(out, errno, error);
+    out->stream = NULL;
+    if ((stream != stdout && fclose(stream) != 0) ||
+        (*out->temporary && rename(out->temporary, out->path) != 0))
+        return cannot_write(out, errno, error);
+    *out->temporary = '\0';
+    return STATUS_OK;
+}
+
+void output_close(output *out)
+{
+    matrix_release(&out->matrix);
+    if (out->stream && out->stream != stdout)
+        fclose(out->stream);
+    if (*out->temporary)
+        unlink(out->temporary);
+    *out->temporary = '\0';
+}

@@ -1,0 +1,83 @@
+#include "client/inline.h"
+
+#include <stdlib.h>
+
+static bool is_inline(const transfer *t, int index)
+{
+    return t->call->operands[index].kind == OPERAND_INLINE;
+}
+
+static bool next_piece(const region *r, rect *piece)
+{
+    return rect_next_piece(region_whole(r), MAX_SENT_CHUNK_BYTES / r->element_bytes, piece);
+}
+
+static void send_inputs(exchange *x, const transfer *t)
+{
+    for (int i = 0; i < t->footprint->count; i++) {
+        const extent *e = &t->footprint->operands[i];
+        for (rect piece = {0}; is_inline(t, i) && e->read && next_piece(&e->region, &piece);) {
+            char *chunk = exchange_chunk(x, piece.rows * piece.cols * e->region.element_bytes);
+            if (!chunk)
+                return;
+            transfer_gather(t, i, piece, chunk);
+        }
+    }
+    exchange_flush(x);
+}
+
+static bool receive_unit(exchange *x, const transfer *t, char *into, int64_t bytes)
+{
+    if (!transfer_reserve_units(t, MAX_OPERANDS))
+        channel_fail(&x->channel, &(failure){.code = STATUS_LOST, .message = "out of memory"});
+    channel_receive_payload(&x->channel, into, bytes);
+    return !channel_is_dead(&x->channel);
+}
+
+/* A single output comes a piece at a time. Several come whole, in `together`, as a swap's are
+ * useless one without the other. */
+static void receive_outputs(exchange *x, const transfer *t, char *together)
+{
+    if (together && !receive_unit(x, t, together, x->answer.payload_bytes))
+        return;
+    for (int i = 0; i < t->footprint->count; i++) {
+        const region *r = &t->footprint->operands[i].region;
+        if (!is_inline(t, i) || !t->footprint->operands[i].written)
+            continue;
+        if (together) {
+            transfer_scatter(t, i, region_whole(r), together);
+            transfer_record_unit(t, i, region_whole(r));
+            together += region_packed_bytes(r);
+            continue;
+        }
+        for (rect piece = {0}; next_piece(r, &piece);) {
+            if (!receive_unit(x, t, x->pending, piece.rows * piece.cols * r->element_bytes))
+                return;
+            transfer_scatter(t, i, piece, x->pending);
+            transfer_record_unit(t, i, piece);
+        }
+    }
+}
+
+status inline_call(exchange *x, request *r, const transfer *t, failure *error)
+{
+    const int64_t reply_bytes = call_reply_bytes(t->call, t->footprint);
+    char *together = NULL;
+    if (transfer_output_count(t, OPERAND_INLINE) > 1 && !(together = malloc((size_t)reply_bytes)))
+        return fail(error, STATUS_NO_MEMORY, "%s: no memory for a reply of %s", call_name(t->call),
+                    format_size(reply_bytes).text);
+    r->payload_bytes = call_request_bytes(t->call);
+    exchange_begin(x, r, -1);
+    send_inputs(x, t);
+    status result = exchange_finish(x, error);
+    if (result == STATUS_OK && !r->queued) {
+        if (x->answer.payload_bytes != reply_bytes)
+            channel_fail(&x->channel,
+                         &(failure){.code = STATUS_PROTOCOL,
+                                    .message = "the daemon's reply has the wrong size"});
+        receive_outputs(x, t, together);
+        result = exchange_health(x, error);
+    }
+    free(together);
+    return result;
+}

@@ -1,0 +1,41 @@
+#include "client/memfd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static char *map_new(int fd, int64_t bytes)
+{
+    if (fd < 0 || ftruncate(fd, bytes) != 0 ||
+        fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) != 0)
+        return MAP_FAILED;
+    char *memory =
+        mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, 0);
+    if (memory != MAP_FAILED)
+        madvise(memory, (size_t)bytes, MADV_DONTFORK);
+    return memory;
+}
+
+status memfd_share(exchange *x, request *r, int64_t bytes, char **memory, failure *error)
+{
+    /* Growing a memfd past this limit raises SIGXFSZ. */
+    struct rlimit file_size;
+    if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < (rlim_t)bytes)
+        return fail(error, STATUS_UNSUPPORTED, "ulimit -f forbids %s of shared memory",
+                    format_size(bytes).text);
+    const int fd = memfd_create("gpublas", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    /* The pages are made here, so that they count against this process and not the daemon. */
+    *memory = map_new(fd, bytes);
+    status result;
+    if (*memory == MAP_FAILED)
+        result = fail(error, STATUS_NO_MEMORY, "cannot make %s of shared memory: %s",
+                      format_size(bytes).text, strerror(errno));
+    else if ((result = exchange_request(x, r, fd, error)) != STATUS_OK)
+        munmap(*memory, (size_t)bytes);
+    if (fd >= 0)
+        close(fd);
+    return result;
+}

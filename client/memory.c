@@ -1,0 +1,90 @@
+#include "client/memory.h"
+
+#include "client/memfd.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static status free_handle(connection *c, int64_t handle, bool queued, failure *error)
+{
+    return exchange_request(&c->exchange,
+                            &(request){.op = REQUEST_FREE, .queued = queued, .handle = handle}, -1,
+                            error);
+}
+
+static status give_up(connection *c, int64_t handle, int64_t bytes, failure *error)
+{
+    failure_set(error, STATUS_NO_MEMORY, "",
+                "no address space or memory here for an array of %s: %s", format_size(bytes).text,
+                strerror(errno));
+    failure ignored;
+    if (handle != 0)
+        free_handle(c, handle, false, &ignored);
+    return STATUS_NO_MEMORY;
+}
+
+status memory_alloc_host(connection *c, int64_t bytes, void **out, failure *error)
+{
+    status result = exchange_sync(&c->exchange, error);
+    if (result != STATUS_OK)
+        return result;
+    /* Checked here too, as the pages are made before the daemon sees them. */
+    if (bytes > c->hello.pinned_quota_bytes)
+        return fail(error, STATUS_NO_MEMORY,
+                    "out of pinned host memory: %s wanted, but the quota is %s",
+                    format_size(bytes).text, format_size(c->hello.pinned_quota_bytes).text);
+    char *memory = NULL;
+    result = memfd_share(&c->exchange, &(request){.op = REQUEST_MAP}, bytes, &memory, error);
+    const bool shared = result == STATUS_OK;
+    if (result == STATUS_UNSUPPORTED)
+        memory =
+            mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    else if (!shared)
+        return result;
+    const int64_t handle = shared ? c->exchange.answer.handle : 0;
+    if (memory == MAP_FAILED)
+        return give_up(c, handle, bytes, error);
+    if (!ranges_add_host(&c->ranges, shared ? RANGE_SHARED : RANGE_PLAIN, memory, bytes, handle)) {
+        munmap(memory, (size_t)bytes);
+        return give_up(c, handle, bytes, error);
+    }
+    *out = memory;
+    return STATUS_OK;
+}
+
+status memory_alloc_device(connection *c, int64_t bytes, void **out, failure *error)
+{
+    const status result =
+        exchange_request(&c->exchange, &(request){.op = REQUEST_ALLOC, .bytes = bytes}, -1, error);
+    if (result != STATUS_OK)
+        return result;
+    *out = ranges_add_resident(&c->ranges, bytes, c->exchange.answer.handle);
+    return *out ? STATUS_OK : give_up(c, c->exchange.answer.handle, bytes, error);
+}
+
+const char *memory_complaint(const connection *c, const range_info *range)
+{
+    if (range->kind == RANGE_ORDINARY)
+        return "is not from gpublas_host_alloc or gpublas_device_alloc, or was freed";
+    if (range->kind == RANGE_DEAD)
+        return "belongs to a connection that is closed, or to the parent process";
+    if (range->owner != &c->ranges)
+        return "belongs to another connection";
+    return range->kind == RANGE_FREED ? "points into a buffer that was freed" : NULL;
+}
+
+/* The daemon keeps its own mapping for as long as queued calls need it. */
+status memory_free(connection *c, void *pointer, bool queued, failure *error)
+{
+    const range_info range = ranges_find(pointer);
+    const char *complaint = memory_complaint(c, &range);
+    if (!complaint && pointer != range.start)
+        complaint = "is not the start of its buffer";
+    if (complaint)
+        return fail_argument(error, STATUS_POINTER, "pointer", "free: pointer %s", complaint);
+    ranges_release(&c->ranges, pointer);
+    if (range.kind != RANGE_PLAIN)
+        return free_handle(c, range.handle, queued, error);
+    return queued ? STATUS_OK : exchange_sync(&c->exchange, error);
+}

@@ -1,0 +1,15 @@
+/* Allocating and freeing shared and resident arrays. The caller holds the connection's lock. */
+#ifndef CLIENT_MEMORY_H
+#define CLIENT_MEMORY_H
+
+#include "client/connection.h"
+
+/* Where memory cannot be shared, as over a forwarded socket, this gives ordinary memory. */
+status memory_alloc_host(connection *c, int64_t bytes, void **out, failure *error);
+status memory_alloc_device(connection *c, int64_t bytes, void **out, failure *error);
+status memory_free(connection *c, void *pointer, bool queued, failure *error);
+
+/* NULL if the range is a live buffer of this connection's, else what is wrong with it. */
+const char *memory_complaint(const connection *c, const range_info *range);
+
+#endif

@@ -1,0 +1,65 @@
+#include "client/options.h"
+
+#include "protocol/numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *key, *variable;
+    size_t offset;
+    int64_t least, most;
+} option;
+
+static const option options[] = {
+    {"timeout_ms", "GPUBLAS_TIMEOUT_MS", offsetof(client_options, timeout_ms), 0, INT32_MAX},
+    {"copy_threads", "GPUBLAS_COPY_THREADS", offsetof(client_options, copy_threads), 1,
+     MAX_COPY_THREADS},
+};
+
+static status set(client_options *out, const option *o, const char *name, const char *text,
+                  failure *error)
+{
+    char *end;
+    const int64_t value = strtoll(text, &end, 10);
+    if (end == text || *end || value < o->least || value > o->most)
+        return fail_argument(error, STATUS_ARGUMENT, "options",
+                             "%s is \"%s\", must be a whole number from %" PRId64 " to %" PRId64,
+                             name, text, o->least, o->most);
+    memcpy((char *)out + o->offset, &value, sizeof value);
+    return STATUS_OK;
+}
+
+static const char *value_for(const option *o, const char *item)
+{
+    const size_t length = strlen(o->key);
+    return strncmp(item, o->key, length) == 0 && item[length] == '=' ? item + length + 1 : NULL;
+}
+
+status options_read(const char *const *list, client_options *out, failure *error)
+{
+    *out =
+        (client_options){.timeout_ms = 30000, .max_inline_bytes = 256 * KIB, .slot_bytes = 2 * MIB};
+    const char *given[COUNT_OF(options)] = {0};
+    for (; list && *list; list++) {
+        int row = 0;
+        while (row < COUNT_OF(options) && !value_for(&options[row], *list))
+            row++;
+        if (row == COUNT_OF(options))
+            return fail_argument(error, STATUS_ARGUMENT, "options",
+                                 "unknown option \"%s\"; there are timeout_ms=N and copy_threads=N",
+                                 *list);
+        given[row] = value_for(&options[row], *list);
+    }
+    status result = STATUS_OK;
+    for (int row = 0; row < COUNT_OF(options) && result == STATUS_OK; row++) {
+        const option *o = &options[row];
+        const char *inherited = secure_getenv(o->variable);
+        if (given[row])
+            result = set(out, o, o->key, given[row], error);
+        else if (inherited && *inherited)
+            result = set(out, o, o->variable, inherited, error);
+    }
+    return result;
+}

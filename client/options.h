@@ -1,0 +1,20 @@
+/* A connection's options: defaults, then the environment, then the caller's list. */
+#ifndef CLIENT_OPTIONS_H
+#define CLIENT_OPTIONS_H
+
+#include "protocol/status.h"
+
+enum { MAX_COPY_THREADS = 30 };
+
+typedef struct {
+    int64_t timeout_ms;
+    int64_t copy_threads; /* 0: by the number of cores */
+
+    /* Not public. Tests change these to send small arrays the way that large ones go. */
+    int64_t max_inline_bytes;
+    int64_t slot_bytes;
+} client_options;
+
+status options_read(const char *const *list, client_options *out, failure *error);
+
+#endif

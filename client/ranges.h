@@ -1,0 +1,60 @@
+/* The process's map of the addresses that gpublas has handed out, which tells what kind of memory
+ * a pointer is. Any thread may call.
+ *
+ * A resident buffer has an inaccessible range with a gap at each end. Such a range is never
+ * unmapped, and never passes to another connection, so a stale pointer is always recognised. */
+#ifndef CLIENT_RANGES_H
+#define CLIENT_RANGES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/queue.h>
+
+typedef enum {
+    RANGE_ORDINARY, /* not from gpublas */
+    RANGE_PLAIN,    /* from gpublas_host_alloc where memory cannot be shared */
+    RANGE_SHARED,
+    RANGE_RESIDENT,
+    RANGE_FREED, /* resident until lately */
+    RANGE_DEAD,  /* of a closed connection, or of this process's parent */
+} range_kind;
+
+enum { SIZE_CLASSES = 64 };
+
+/* One connection's ranges. */
+typedef struct range_owner {
+    LIST_HEAD(, range) all;
+    struct {
+        STAILQ_HEAD(, range) queue;
+        int count;
+    } freed[SIZE_CLASSES];
+} range_owner;
+
+typedef struct {
+    range_kind kind;
+    const range_owner *owner;
+    char *start; /* of the buffer */
+    int64_t bytes, handle;
+} range_info;
+
+void ranges_init_owner(range_owner *owner);
+
+/* Takes over mapped host memory. False if out of memory. */
+bool ranges_add_host(range_owner *owner, range_kind kind, char *start, int64_t bytes,
+                     int64_t handle);
+
+/* NULL if there is no address space left. */
+char *ranges_add_resident(range_owner *owner, int64_t bytes, int64_t handle);
+
+range_info ranges_find(const void *pointer);
+
+/* Ends the live buffer that starts here. Host memory is unmapped. */
+void ranges_release(range_owner *owner, const void *start);
+void ranges_release_all(range_owner *owner);
+
+/* For pthread_atfork. In the child, call `ranges_disown` for each owner before unlocking. */
+void ranges_lock(void);
+void ranges_unlock(void);
+void ranges_disown(range_owner *owner);
+
+#endif

@@ -1,0 +1,237 @@
+#include "client/staged.h"
+
+#include "client/cores.h"
+#include "client/memfd.h"
+#include "protocol/backoff.h"
+
+#include <sched.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+/* More threads than this only fight over the memory bus. */
+enum { DEFAULT_MAX_THREADS = 12 };
+
+#define BYTES_PER_THREAD (512 * KIB)
+#define PREFAULT_STEP_BYTES (2 * MIB)
+
+static slots_header *header(const stager *s)
+{
+    return (slots_header *)s->memory;
+}
+
+static int64_t posted(const stager *s)
+{
+    return atomic_load_explicit(&header(s)->posted, memory_order_acquire);
+}
+
+static bool is_allowed(const stager *s, const slot_order *o)
+{
+    const transfer *t = s->transfer;
+    if (o->slot < 0 || o->slot >= s->slot_count || o->operand < 0 ||
+        o->operand >= t->footprint->count || t->call->operands[o->operand].kind != OPERAND_STAGED)
+        return false;
+    const extent *e = &t->footprint->operands[o->operand];
+    return ((o->action == ORDER_FILL && e->read) || (o->action == ORDER_DRAIN && e->written)) &&
+           region_contains(&e->region, o->part) &&
+           o->part.rows * o->part.cols * e->region.element_bytes <= s->slot_bytes;
+}
+
+/* Orders are accepted as the daemon published them, so a unit is taken whole or not at all. */
+static bool claim_order(stager *s, slot_order *order)
+{
+    if (s->claimed == s->accepted && !s->fault) {
+        const int64_t count = posted(s);
+        if (count < s->claimed || count > s->claimed + MAX_SLOTS)
+            s->fault = "the count of orders in the slots is impossible";
+        else if (!transfer_reserve_units(s->transfer, count - s->claimed))
+            s->fault = "out of memory";
+        else
+            s->accepted = count;
+    }
+    if (s->claimed == s->accepted || s->fault)
+        return false;
+    *order = header(s)->orders[s->claimed % MAX_SLOTS];
+    if (!is_allowed(s, order)) {
+        s->fault = "the daemon asked for memory that is not part of the call";
+        return false;
+    }
+    if (order->action == ORDER_DRAIN)
+        transfer_record_unit(s->transfer, (int)order->operand, order->part);
+    s->claimed++;
+    return true;
+}
+
+static void carry_out(stager *s, const transfer *t, const slot_order *o, int64_t done)
+{
+    char *slot = s->memory + SLOTS_HEADER_BYTES + o->slot * s->slot_bytes;
+    if (o->action == ORDER_FILL)
+        transfer_gather(t, (int)o->operand, o->part, slot);
+    else
+        transfer_scatter(t, (int)o->operand, o->part, slot);
+    atomic_store_explicit(&header(s)->slots[o->slot].done, done, memory_order_release);
+}
+
+/* Carries out one order. With none waiting, a helper faults in some of the output instead, which
+ * changes no byte of it. The lock is held on entry, and released here. */
+static bool serve_locked(stager *s, bool is_helper)
+{
+    const transfer *t = s->transfer;
+    slot_order order;
+    const bool has_order = t && claim_order(s, &order);
+    const int64_t done = s->claimed;
+    char *fresh = s->fresh;
+    const int64_t fresh_bytes =
+        has_order || !is_helper
+            ? 0
+            : min64(s->fresh_bytes,
+                    PREFAULT_STEP_BYTES - (int64_t)((uintptr_t)fresh % PREFAULT_STEP_BYTES));
+    const bool has_work = has_order || fresh_bytes > 0;
+    if (fresh_bytes > 0) {
+        s->fresh += fresh_bytes;
+        s->fresh_bytes -= fresh_bytes;
+    }
+    s->copying += has_work;
+    pthread_mutex_unlock(&s->lock);
+    if (!has_work)
+        return false;
+
+    if (posted(s) > s->claimed || s->fresh_bytes > 0)
+        crew_summon(&s->crew);
+    if (has_order)
+        carry_out(s, t, &order, done);
+    else
+        madvise(fresh, (size_t)fresh_bytes, MADV_POPULATE_WRITE);
+    s->copying--;
+    return true;
+}
+
+static bool serve_as_helper(void *context)
+{
+    stager *s = context;
+    return (posted(s) != s->claimed || s->fresh_bytes > 0) &&
+           pthread_mutex_trylock(&s->lock) == 0 && serve_locked(s, true);
+}
+
+static bool serve_as_caller(stager *s)
+{
+    if (posted(s) == s->claimed)
+        return false;
+    pthread_mutex_lock(&s->lock);
+    return serve_locked(s, false);
+}
+
+bool stager_open(stager *s, exchange *x, const client_options *options, int64_t pinned_quota_bytes)
+{
+    if (s->memory || s->impossible)
+        return s->memory;
+    /* By default a quarter of the cores is left for the daemon and for everything else. */
+    const int64_t threads = options->copy_threads > 0
+                                ? options->copy_threads
+                                : min64(divide_up(3 * usable_cores(), 4), DEFAULT_MAX_THREADS);
+    request r = {
+        .op = REQUEST_SLOTS, .slot_count = 2 * threads + 4, .slot_bytes = options->slot_bytes};
+    while (r.slot_bytes > 64 * KIB && r.slot_count * r.slot_bytes > pinned_quota_bytes / 4)
+        r.slot_bytes /= 2;
+    failure error;
+    char *memory;
+    const status result =
+        memfd_share(x, &r, slots_total_bytes(r.slot_count, r.slot_bytes), &memory, &error);
+    s->impossible = result == STATUS_UNSUPPORTED;
+    if (result != STATUS_OK)
+        return false;
+    *s = (stager){.memory = memory,
+                  .slot_count = r.slot_count,
+                  .slot_bytes = r.slot_bytes,
+                  .threads = (int)threads,
+                  .lock = PTHREAD_MUTEX_INITIALIZER};
+    crew_init(&s->crew, serve_as_helper, s);
+    return true;
+}
+
+/* An output that is not read first may be fresh from malloc, with no pages behind it yet. */
+static void find_fresh_output(stager *s, const transfer *t)
+{
+    const uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
+    for (int i = 0; i < t->footprint->count; i++) {
+        const extent *e = &t->footprint->operands[i];
+        const int64_t span_bytes = region_span_bytes(&e->region);
+        if (t->call->operands[i].kind == OPERAND_STAGED && e->written && !e->read &&
+            span_bytes > PREFAULT_STEP_BYTES && span_bytes < 2 * region_packed_bytes(&e->region)) {
+            const uintptr_t lead_bytes = (uintptr_t)t->call->operands[i].pointer % page_bytes;
+            s->fresh = t->call->operands[i].pointer - lead_bytes;
+            s->fresh_bytes = span_bytes + (int64_t)lead_bytes;
+        }
+    }
+}
+
+static void set_transfer(stager *s, const transfer *t)
+{
+    pthread_mutex_lock(&s->lock);
+    s->transfer = t;
+    s->fresh_bytes = 0;
+    if (t)
+        find_fresh_output(s, t);
+    pthread_mutex_unlock(&s->lock);
+}
+
+static int64_t staged_bytes(const transfer *t)
+{
+    int64_t bytes = 0;
+    for (int i = 0; i < t->footprint->count; i++)
+        if (t->call->operands[i].kind == OPERAND_STAGED)
+            bytes += region_packed_bytes(&t->footprint->operands[i].region);
+    return bytes;
+}
+
+static void serve_until_answered(stager *s, exchange *x)
+{
+    int64_t seen = s->claimed, seen_at_us = clock_us();
+    for (bool settled = false; !settled && !s->fault;) {
+        const bool served = serve_as_caller(s);
+        if (s->claimed != seen) {
+            seen = s->claimed;
+            seen_at_us = clock_us();
+            channel_note_life(&x->channel);
+        }
+        if (served)
+            continue;
+        const int64_t nap_us = backoff_nap_us(clock_us() - seen_at_us);
+        if (nap_us == 0)
+            sched_yield();
+        settled = exchange_poll(x, nap_us);
+    }
+}
+
+status staged_call(stager *s, exchange *x, request *r, const transfer *t, failure *error)
+{
+    set_transfer(s, t);
+    exchange_begin(x, r, -1);
+    exchange_flush(x);
+    crew_grow(&s->crew, (int)min64(s->threads, staged_bytes(t) / BYTES_PER_THREAD) - 1);
+    serve_until_answered(s, x);
+
+    /* If the daemon was lost, what it had published is still good. */
+    while (serve_as_caller(s))
+        continue;
+    set_transfer(s, NULL);
+    while (s->copying > 0)
+        sched_yield();
+    if (s->fault) {
+        failure cause;
+        failure_set(&cause, STATUS_PROTOCOL, "", "%s", s->fault);
+        channel_fail(&x->channel, &cause);
+    }
+    return exchange_finish(x, error);
+}
+
+void stager_close(stager *s)
+{
+    if (!s->memory)
+        return;
+    crew_dismiss(&s->crew);
+    munmap(s->memory, (size_t)slots_total_bytes(s->slot_count, s->slot_bytes));
+}

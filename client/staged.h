@@ -1,0 +1,37 @@
+/* The client's side of staging: its slots, and carrying out the daemon's orders to fill and drain
+ * them, with as many threads as pay. The calling thread holds the connection's lock. */
+#ifndef CLIENT_STAGED_H
+#define CLIENT_STAGED_H
+
+#include "client/crew.h"
+#include "client/exchange.h"
+#include "client/transfer.h"
+#include "protocol/slots.h"
+
+typedef struct {
+    char *memory; /* NULL until the first large call */
+    int64_t slot_count, slot_bytes;
+    int threads; /* the calling one included */
+    bool impossible;
+    crew crew;
+
+    pthread_mutex_t lock; /* guards the rest; the atomics may be read without it */
+    const transfer *transfer;
+    int64_t accepted;        /* orders that there is room to record */
+    _Atomic int64_t claimed; /* orders that a thread has taken */
+    atomic_int copying;
+    _Atomic(const char *) fault;
+    char *fresh; /* the part of the output whose pages have not been asked for yet */
+    _Atomic int64_t fresh_bytes;
+} stager;
+
+/* Makes the slots if there are none yet. False if this call must go inline. No queued request may
+ * be pending. */
+bool stager_open(stager *s, exchange *x, const client_options *options, int64_t pinned_quota_bytes);
+
+/* `t` describes the call in `r`. */
+status staged_call(stager *s, exchange *x, request *r, const transfer *t, failure *error);
+
+void stager_close(stager *s);
+
+#endif

@@ -1,0 +1,76 @@
+#include "client/watcher.h"
+
+#include "client/crew.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* How often it looks at the timeout. */
+enum { LOOK_INTERVAL_MS = 250 };
+
+static void *watch(void *context)
+{
+    watcher *w = context;
+    pthread_mutex_lock(w->lock);
+    while (!w->stopping) {
+        if (exchange_is_settled(w->exchange)) {
+            pthread_cond_wait(&w->has_work, w->lock);
+            continue;
+        }
+        struct pollfd socket = {.fd = w->exchange->channel.socket, .events = POLLIN};
+        pthread_mutex_unlock(w->lock);
+        poll(&socket, 1, LOOK_INTERVAL_MS);
+        pthread_mutex_lock(w->lock);
+        channel_check_descriptor(&w->exchange->channel);
+        exchange_poll(w->exchange, 0);
+        watcher_update(w);
+    }
+    pthread_mutex_unlock(w->lock);
+    return NULL;
+}
+
+status watcher_start(watcher *w, exchange *x, pthread_mutex_t *lock, failure *error)
+{
+    if (w->running)
+        return STATUS_OK;
+    *w = (watcher){.fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                   .has_work = PTHREAD_COND_INITIALIZER,
+                   .lock = lock,
+                   .exchange = x};
+    if (w->fd < 0)
+        return fail(error, STATUS_SYSTEM, "cannot make an eventfd: %s", strerror(errno));
+    w->running = start_quiet_thread(&w->thread, watch, w, "gpublas-watch");
+    if (w->running)
+        return STATUS_OK;
+    close(w->fd);
+    return fail(error, STATUS_SYSTEM, "cannot start a thread");
+}
+
+void watcher_update(watcher *w)
+{
+    if (!w->running || w->readable == exchange_is_settled(w->exchange))
+        return;
+    w->readable = !w->readable;
+    eventfd_t count;
+    if (w->readable) {
+        eventfd_write(w->fd, 1);
+    } else {
+        eventfd_read(w->fd, &count);
+        pthread_cond_signal(&w->has_work);
+    }
+}
+
+void watcher_stop(watcher *w)
+{
+    if (!w->running)
+        return;
+    pthread_mutex_lock(w->lock);
+    w->stopping = true;
+    pthread_cond_signal(&w->has_work);
+    pthread_mutex_unlock(w->lock);
+    pthread_join(w->thread, NULL);
+    close(w->fd);
+}

@@ -1,0 +1,28 @@
+/* What stands behind gpublas_fd: an eventfd that is readable while no request is unanswered, and a
+ * thread that takes in answers when the program does not. Neither exists until it is asked for.
+ * The caller holds the connection's lock, except where noted. */
+#ifndef CLIENT_WATCHER_H
+#define CLIENT_WATCHER_H
+
+#include "client/exchange.h"
+
+#include <pthread.h>
+
+typedef struct {
+    bool running, stopping, readable;
+    int fd;
+    pthread_t thread;
+    pthread_cond_t has_work;
+    pthread_mutex_t *lock;
+    exchange *exchange;
+} watcher;
+
+status watcher_start(watcher *w, exchange *x, pthread_mutex_t *lock, failure *error);
+
+/* Call before unlocking, so that the descriptor tells the truth. */
+void watcher_update(watcher *w);
+
+/* Call without the lock, once the channel is dead. */
+void watcher_stop(watcher *w);
+
+#endif

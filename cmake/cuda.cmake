@@ -1,0 +1,22 @@
+# Sets HAVE_CUDA, and enables the language, if there is a CUDA Toolkit that can build the back end.
+set(HAVE_CUDA OFF)
+set(reason "GPUBLAS_CUDA is off")
+if(GPUBLAS_CUDA)
+  # Version 12 brought cuBLAS's 64-bit interface.
+  find_package(CUDAToolkit 12 QUIET)
+  set(reason "no CUDA Toolkit 12 or later was found")
+  if(CUDAToolkit_FOUND AND TARGET CUDA::cublas)
+    if(NOT CMAKE_CUDA_COMPILER)
+      set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+    endif()
+    # Machine code for these, and PTX that the driver compiles for anything newer.
+    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures")
+    enable_language(CUDA)
+    set(HAVE_CUDA ON)
+  endif()
+endif()
+if(HAVE_CUDA)
+  message(STATUS "gpublas: building the CUDA back end with CUDA ${CUDAToolkit_VERSION}")
+else()
+  message(STATUS "gpublas: ${reason}, so gpublasd will run on the CPU only")
+endif()

@@ -1,0 +1,9 @@
+add_library(protocol STATIC
+  address.c call_codec.c fields.c framer.c messages.c region.c routines.c status.c validate.c)
+target_link_libraries(protocol PUBLIC PkgConfig::MSGPACK)
+
+add_library(c_syntax STATIC generator/c_syntax.c)
+target_link_libraries(c_syntax PUBLIC protocol)
+add_executable(generate generator/generate.c)
+target_link_libraries(generate PRIVATE c_syntax)
+set_target_properties(generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,143 @@
+#include "protocol/call_codec.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { WORD_BYTES = 40 };
+
+static const char *const kind_words[] = {[OPERAND_INLINE] = "inline",
+                                         [OPERAND_STAGED] = "staged",
+                                         [OPERAND_BUFFER] = "buffer",
+                                         [OPERAND_SAME] = "same"};
+
+static void encode_operand(const call *c, const arg_spec *arg, field_writer *w)
+{
+    const operand *o = &c->operands[arg->index];
+    assert(o->kind != OPERAND_POINTER);
+    if (o->kind == OPERAND_NULL)
+        return;
+    field_writer inner;
+    field_open_map(w, arg->name, &inner);
+    field_put_text(&inner, "kind", kind_words[o->kind]);
+    if (o->kind == OPERAND_INLINE)
+        field_put_int(&inner, "bytes", o->inline_bytes);
+    if (o->kind == OPERAND_SAME)
+        field_put_text(&inner, "as", call_operand_name(c, o->same_as));
+    if (o->kind == OPERAND_BUFFER) {
+        field_put_int(&inner, "handle", o->handle);
+        field_put_int(&inner, "offset", o->offset_bytes);
+    }
+    field_close_map(w, &inner);
+}
+
+void call_encode(const call *c, field_writer *w)
+{
+    field_put_text(w, "routine", call_name(c));
+    for (const arg_spec *arg = call_family(c)->args; arg->kind != ARG_END; arg++) {
+        if (arg->kind == ARG_CHOICE)
+            field_put_text(w, arg->name, choice_word(arg->choices, c->params[arg->index]));
+        else if (arg->kind == ARG_SIZE)
+            field_put_int(w, arg->name, c->params[arg->index]);
+        else if (arg->kind == ARG_STRIDE)
+            field_put_int(w, arg->name, c->operands[arg->index].stride);
+        else if (arg->kind == ARG_ARRAY)
+            encode_operand(c, arg, w);
+        else
+            field_put_scalar(w, arg->name, c->scalars[arg->index]);
+    }
+}
+
+static int64_t decode_choice(field_reader r, const arg_spec *arg)
+{
+    char word[WORD_BYTES], legal[WORD_BYTES] = "one of";
+    field_text(r, arg->name, word, sizeof word);
+    for (int i = 0; arg->choices->words[i]; i++)
+        if (strcmp(word, arg->choices->words[i]) == 0)
+            return arg->choices->first + i;
+    for (int i = 0; arg->choices->words[i]; i++)
+        snprintf(legal + strlen(legal), sizeof legal - strlen(legal), " \"%s\"",
+                 arg->choices->words[i]);
+    field_reject(r, arg->name, legal);
+    return 0;
+}
+
+/* Rounded to the routine's precision here, so that "is it 0?" has one answer from now on. */
+static scalar decode_scalar(field_reader r, const arg_spec *arg, element_type type)
+{
+    const scalar value = field_scalar(r, arg->name);
+    if (value.im != 0 && (arg->kind == ARG_REAL_SCALAR || !type_is_complex(type)))
+        field_reject(r, arg->name, "real");
+    const element rounded = scalar_to_element(value, type);
+    return scalar_load(&rounded, type);
+}
+
+static int decode_same_as(field_reader r, const call *c)
+{
+    char name[WORD_BYTES];
+    field_text(r, "as", name, sizeof name);
+    for (int i = 0; i < family_operand_count(call_family(c)); i++)
+        if (strcmp(name, call_operand_name(c, i)) == 0)
+            return i;
+    field_reject(r, "as", "the name of an array of this routine");
+    return 0;
+}
+
+static void decode_operand(field_reader r, const arg_spec *arg, call *c)
+{
+    const msgpack_object *value = field_find(r, arg->name);
+    if (!value || r.error->code != STATUS_OK)
+        return;
+    if (value->type != MSGPACK_OBJECT_MAP) {
+        field_reject(r, arg->name, "a map with a \"kind\"");
+        return;
+    }
+    const field_reader inner = {value, r.error};
+    operand *o = &c->operands[arg->index];
+    char word[WORD_BYTES];
+    field_text(inner, "kind", word, sizeof word);
+    for (int kind = OPERAND_INLINE; kind < COUNT_OF(kind_words); kind++)
+        if (strcmp(word, kind_words[kind]) == 0)
+            o->kind = (operand_kind)kind;
+
+    if (o->kind == OPERAND_NULL)
+        field_reject(inner, "kind", "one of \"inline\" \"staged\" \"buffer\" \"same\"");
+    if (o->kind == OPERAND_INLINE)
+        o->inline_bytes = field_int_or(inner, "bytes", 0);
+    if (o->kind == OPERAND_SAME)
+        o->same_as = decode_same_as(inner, c);
+    if (o->kind == OPERAND_BUFFER) {
+        o->handle = field_int(inner, "handle");
+        o->offset_bytes = field_int_or(inner, "offset", 0);
+    }
+    if (r.error->code != STATUS_OK) {
+        failure_prefix(r.error, arg->name);
+        snprintf(r.error->argument, sizeof r.error->argument, "%s", arg->name);
+    }
+}
+
+void call_decode(field_reader r, call *out)
+{
+    char name[WORD_BYTES];
+    *out = (call){0};
+    field_text(r, "routine", name, sizeof name);
+    if (r.error->code != STATUS_OK)
+        return;
+    if (!routine_find(name, &out->family, &out->type)) {
+        failure_set(r.error, STATUS_UNSUPPORTED, "routine", "unknown routine \"%s\"", name);
+        return;
+    }
+    for (const arg_spec *arg = call_family(out)->args; arg->kind != ARG_END; arg++) {
+        if (arg->kind == ARG_CHOICE)
+            out->params[arg->index] = decode_choice(r, arg);
+        else if (arg->kind == ARG_SIZE)
+            out->params[arg->index] = field_int(r, arg->name);
+        else if (arg->kind == ARG_STRIDE)
+            out->operands[arg->index].stride = field_int(r, arg->name);
+        else if (arg->kind == ARG_ARRAY)
+            decode_operand(r, arg, out);
+        else
+            out->scalars[arg->index] = decode_scalar(r, arg, out->type);
+    }
+    if (r.error->code != STATUS_OK)
+        failure_prefix(r.error, name);
+}

@@ -1,0 +1,14 @@
+/* A call as the keys of a msgpack map, named as in the routine table. Any thread may call. */
+#ifndef PROTOCOL_CALL_CODEC_H
+#define PROTOCOL_CALL_CODEC_H
+
+#include "protocol/call.h"
+#include "protocol/fields.h"
+
+/* `c` is valid, and has no OPERAND_POINTER. */
+void call_encode(const call *c, field_writer *w);
+
+/* Leaves any fault in the reader. The call still needs validating. */
+void call_decode(field_reader r, call *out);
+
+#endif

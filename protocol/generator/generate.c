@@ -1,0 +1,137 @@
+/* Copies standard input to standard output, writing anew whatever stands between a line with
+ * "BEGIN GENERATED <section>" and the next with "END GENERATED". scripts/generate runs it. */
+#include "protocol/generator/c_syntax.h"
+#include "protocol/status.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void emit_signature(const family_spec *family, element_type type)
+{
+    c_list list = c_list_open("gpublas_status gpublas_%s(", family->names[type]);
+    c_list_add(&list, "gpublas_handle h");
+    for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++)
+        c_list_add(&list, "%s%s", c_type_of(family, arg, type), arg->name);
+    printf(")");
+}
+
+static void emit_prototype(const family_spec *family, element_type type)
+{
+    if (type == TYPE_F32 || !family->names[type - 1])
+        printf("\n/* %s */\n", family->summary);
+    emit_signature(family, type);
+    printf(";\n");
+}
+
+static void emit_wrapper(const family_spec *family, element_type type)
+{
+    static const char *const types[] = {"TYPE_F32", "TYPE_F64", "TYPE_C64", "TYPE_C128"};
+    const char *params[PARAM_COUNT] = {0}, *arrays[MAX_OPERANDS] = {0};
+    const char *strides[MAX_OPERANDS] = {0};
+    char scalars[SCALAR_COUNT][16] = {"NULL", "NULL"};
+    for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++) {
+        if (arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE)
+            params[arg->index] = arg->name;
+        else if (arg->kind == ARG_ARRAY)
+            arrays[arg->index] = arg->name;
+        else if (arg->kind == ARG_STRIDE)
+            strides[arg->index] = arg->name;
+        else
+            snprintf(scalars[arg->index], sizeof scalars[0], "%s%s",
+                     c_scalar_by_value(arg, type) ? "&" : "", arg->name);
+    }
+
+    printf("\n");
+    emit_signature(family, type);
+    printf("\n{\n    const call made = {.family = %s, .type = %s,\n", family->constant,
+           types[type]);
+    int param_count = PARAM_COUNT;
+    while (param_count > 1 && !params[param_count - 1])
+        param_count--;
+    c_list list = c_list_open("                       .params = {");
+    for (int i = 0; i < param_count; i++)
+        c_list_add(&list, "%s", params[i] ? params[i] : "0");
+    printf("},\n");
+    list = c_list_open("                       .operands = {");
+    for (int i = 0; i < family_operand_count(family); i++)
+        c_list_add(&list, "operand_at(%s, %s)", arrays[i], strides[i] ? strides[i] : "0");
+    printf("}};\n    return api_call(h, &made, %s, %s);\n}\n", scalars[0], scalars[1]);
+}
+
+static void emit_prototypes(void)
+{
+    for_each_routine(emit_prototype);
+}
+
+static void emit_wrappers(void)
+{
+    for_each_routine(emit_wrapper);
+}
+
+static void emit_statuses(void)
+{
+    for (int i = 0; i < STATUS_COUNT; i++) {
+        const int columns =
+            printf("    %s = %d%s", status_table[i].constant, i, i + 1 < STATUS_COUNT ? "," : "");
+        printf("%*s/* %s */\n", 36 - columns, "", status_table[i].meaning);
+    }
+}
+
+static void emit_status_table(void)
+{
+    printf("| value | name | meaning |\n| --- | --- | --- |\n");
+    for (int i = 0; i < STATUS_COUNT; i++)
+        printf("| %d | `%s` | %s |\n", i, status_table[i].constant, status_table[i].meaning);
+}
+
+static void emit_routine_table(void)
+{
+    printf("| routines | what they do | arguments |\n| --- | --- | --- |\n");
+    for (const family_spec *family = families; family < families + FAMILY_COUNT; family++) {
+        printf("|");
+        for (int t = 0; t < PRECISION_COUNT; t++)
+            if (family->names[t])
+                printf(" `%s`", family->names[t]);
+        printf(" | ");
+        for (const char *letter = family->summary; *letter; letter++)
+            printf(*letter == '|' ? "\\%c" : "%c", *letter);
+        for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++)
+            printf("%s%s", arg == family->args ? " | " : ", ", arg->name);
+        printf(" |\n");
+    }
+}
+
+static const struct {
+    const char *marker;
+    void (*emit)(void);
+} sections[] = {
+    {"BEGIN GENERATED prototypes", emit_prototypes},
+    {"BEGIN GENERATED wrappers", emit_wrappers},
+    {"BEGIN GENERATED statuses", emit_statuses},
+    {"BEGIN GENERATED status table", emit_status_table},
+    {"BEGIN GENERATED routine table", emit_routine_table},
+};
+
+int main(void)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    bool inside = false;
+    while (getline(&line, &capacity, stdin) > 0) {
+        inside = inside && !strstr(line, "END GENERATED");
+        if (inside)
+            continue;
+        fputs(line, stdout);
+        for (int i = 0; i < COUNT_OF(sections); i++) {
+            if (strstr(line, sections[i].marker)) {
+                sections[i].emit();
+                inside = true;
+            }
+        }
+    }
+    free(line);
+    if (inside)
+        fprintf(stderr, "generate: a section has no END GENERATED line\n");
+    return inside || fflush(stdout) != 0;
+}

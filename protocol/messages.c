@@ -1,0 +1,221 @@
+#include "protocol/messages.h"
+
+#include "protocol/call_codec.h"
+#include "protocol/validate.h"
+
+#include <stddef.h>
+#include <string.h>
+
+static const char *const op_words[REQUEST_COUNT] = {
+    [REQUEST_HELLO] = "hello", [REQUEST_INFO] = "info",   [REQUEST_SYNC] = "sync",
+    [REQUEST_CALL] = "call",   [REQUEST_ALLOC] = "alloc", [REQUEST_MAP] = "map",
+    [REQUEST_FREE] = "free",   [REQUEST_SLOTS] = "slots",
+};
+
+static const struct {
+    request_op op;
+    const char *key;
+    size_t offset;
+} request_fields[] = {
+    {REQUEST_HELLO, "version", offsetof(request, version)},
+    {REQUEST_ALLOC, "bytes", offsetof(request, bytes)},
+    {REQUEST_FREE, "handle", offsetof(request, handle)},
+    {REQUEST_SLOTS, "slot_count", offsetof(request, slot_count)},
+    {REQUEST_SLOTS, "slot_bytes", offsetof(request, slot_bytes)},
+};
+
+// clang-format off
+#define NUMBER(key, member) {key, offsetof(daemon_info, member), 0}
+#define TEXT(key, member)   {key, offsetof(daemon_info, member), sizeof((daemon_info){0}.member)}
+// clang-format on
+
+static const struct {
+    const char *key;
+    size_t offset, text_capacity;
+} info_fields[] = {
+    NUMBER("version", version),
+    TEXT("release", release),
+    TEXT("instance", instance),
+    TEXT("note", note),
+    TEXT("backend", device.backend),
+    TEXT("device", device.name),
+    TEXT("libraries", device.libraries),
+    NUMBER("compute_major", device.compute_major),
+    NUMBER("compute_minor", device.compute_minor),
+    NUMBER("memory", device.memory_bytes),
+    NUMBER("device_quota", device_quota_bytes),
+    NUMBER("device_used", device_used_bytes),
+    NUMBER("resident_quota", resident_quota_bytes),
+    NUMBER("pinned_quota", pinned_quota_bytes),
+    NUMBER("pinned_used", pinned_used_bytes),
+    NUMBER("inline_quota", inline_quota_bytes),
+    NUMBER("inline_used", inline_used_bytes),
+    NUMBER("max_message", max_message_bytes),
+    NUMBER("max_in_flight", max_in_flight),
+};
+
+static int64_t *number_at(const void *base, size_t offset)
+{
+    return (int64_t *)((char *)base + offset);
+}
+
+size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES])
+{
+    field_writer w;
+    field_writer_open(&w, out, MAX_ENCODED_BYTES);
+    field_put_text(&w, "op", op_words[r->op]);
+    field_put_int(&w, "id", r->id);
+    field_put_flag(&w, "queued", r->queued);
+    if (r->payload_bytes > 0)
+        field_put_int(&w, "payload", r->payload_bytes);
+    for (int i = 0; i < COUNT_OF(request_fields); i++)
+        if (request_fields[i].op == r->op)
+            field_put_int(&w, request_fields[i].key, *number_at(r, request_fields[i].offset));
+    if (r->op == REQUEST_CALL)
+        call_encode(&r->call, &w);
+    return field_writer_close(&w);
+}
+
+static void encode_info(const daemon_info *info, field_writer *w)
+{
+    field_writer inner, features;
+    field_open_map(w, "info", &inner);
+    for (int i = 0; i < COUNT_OF(info_fields); i++) {
+        if (info_fields[i].text_capacity)
+            field_put_text(&inner, info_fields[i].key, (const char *)info + info_fields[i].offset);
+        else
+            field_put_int(&inner, info_fields[i].key, *number_at(info, info_fields[i].offset));
+    }
+    field_open_map(&inner, "features", &features);
+    field_put_flag(&features, op_words[REQUEST_MAP], true);
+    field_put_flag(&features, op_words[REQUEST_SLOTS], true);
+    field_close_map(&inner, &features);
+    field_close_map(w, &inner);
+}
+
+size_t reply_encode(const reply *r, char out[MAX_ENCODED_BYTES])
+{
+    field_writer w;
+    field_writer_open(&w, out, MAX_ENCODED_BYTES);
+    field_put_text(&w, "op", r->kind == REPLY_PROGRESS ? "progress" : "reply");
+    if (r->kind == REPLY_PROGRESS)
+        return field_writer_close(&w);
+    field_put_int(&w, "id", r->id);
+    field_put_int(&w, "status", r->error.code);
+    field_put_flag(&w, "fatal", r->fatal);
+    if (r->error.code != STATUS_OK) {
+        field_put_text(&w, "message", r->error.message);
+        field_put_text(&w, "argument", r->error.argument);
+        return field_writer_close(&w);
+    }
+    if (r->payload_bytes > 0)
+        field_put_int(&w, "payload", r->payload_bytes);
+    if (r->handle != 0)
+        field_put_int(&w, "handle", r->handle);
+    if (r->has_info)
+        encode_info(&r->info, &w);
+    return field_writer_close(&w);
+}
+
+static int64_t decode_payload_bytes(field_reader r)
+{
+    const int64_t bytes = field_int_or(r, "payload", 0);
+    if (bytes < 0 || bytes > MAX_OPERANDS * MAX_SPAN_BYTES)
+        field_reject(r, "payload", "a possible number of bytes");
+    return bytes;
+}
+
+static void decode_request(field_reader r, void *into)
+{
+    request *out = into;
+    out->id = field_int_or(r, "id", 0);
+    out->queued = field_flag(r, "queued");
+    out->payload_bytes = decode_payload_bytes(r);
+    if (r.error->code != STATUS_OK) {
+        r.error->code = STATUS_PROTOCOL;
+        return;
+    }
+    char word[40];
+    field_text(r, "op", word, sizeof word);
+    for (int op = REQUEST_HELLO; op < REQUEST_COUNT; op++)
+        if (strcmp(word, op_words[op]) == 0)
+            out->op = (request_op)op;
+    if (out->op == REQUEST_UNKNOWN && r.error->code == STATUS_OK)
+        failure_set(r.error, STATUS_UNSUPPORTED, "op", "unknown op \"%s\"", word);
+    for (int i = 0; i < COUNT_OF(request_fields); i++)
+        if (request_fields[i].op == out->op)
+            *number_at(out, request_fields[i].offset) = field_int(r, request_fields[i].key);
+    if (out->op == REQUEST_CALL)
+        call_decode(r, &out->call);
+}
+
+/* A key that an older daemon does not send stays zero. */
+static void decode_info(field_reader r, daemon_info *out)
+{
+    *out = (daemon_info){0};
+    for (int i = 0; i < COUNT_OF(info_fields); i++) {
+        if (!field_find(r, info_fields[i].key))
+            continue;
+        if (info_fields[i].text_capacity)
+            field_text(r, info_fields[i].key, (char *)out + info_fields[i].offset,
+                       info_fields[i].text_capacity);
+        else
+            *number_at(out, info_fields[i].offset) = field_int(r, info_fields[i].key);
+    }
+}
+
+static void decode_reply(field_reader r, void *into)
+{
+    reply *out = into;
+    char word[16];
+    field_text(r, "op", word, sizeof word);
+    out->payload_bytes = decode_payload_bytes(r);
+    if (strcmp(word, "reply") != 0) {
+        out->kind = strcmp(word, "progress") == 0 ? REPLY_PROGRESS : REPLY_UNKNOWN;
+        return;
+    }
+    out->kind = REPLY_ANSWER;
+    out->id = field_int(r, "id");
+    out->fatal = field_flag(r, "fatal");
+    out->handle = field_int_or(r, "handle", 0);
+    const int64_t code = field_int(r, "status");
+    out->error.code = code >= 0 && code < STATUS_COUNT ? (status)code : STATUS_UNSUPPORTED;
+    if (code != STATUS_OK) {
+        field_text(r, "message", out->error.message, sizeof out->error.message);
+        field_text(r, "argument", out->error.argument, sizeof out->error.argument);
+    }
+    const msgpack_object *info = field_find(r, "info");
+    out->has_info = info && info->type == MSGPACK_OBJECT_MAP;
+    if (out->has_info)
+        decode_info((field_reader){info, r.error}, &out->info);
+}
+
+static status decode(frame message, void (*read)(field_reader, void *), void *out, failure *error)
+{
+    msgpack_unpacked unpacked;
+    msgpack_unpacked_init(&unpacked);
+    error->code = STATUS_OK;
+    if (msgpack_unpack_next(&unpacked, message.data, message.bytes, NULL) ==
+            MSGPACK_UNPACK_SUCCESS &&
+        unpacked.data.type == MSGPACK_OBJECT_MAP)
+        read((field_reader){&unpacked.data, error}, out);
+    else
+        failure_set(error, STATUS_PROTOCOL, "",
+                    "a message is not valid msgpack, or is nested too deeply");
+    msgpack_unpacked_destroy(&unpacked);
+    return error->code;
+}
+
+status request_decode(frame message, request *out, failure *error)
+{
+    *out = (request){0};
+    return decode(message, decode_request, out, error);
+}
+
+status reply_decode(frame message, reply *out, failure *error)
+{
+    if (decode(message, decode_reply, out, error) == STATUS_OK)
+        return STATUS_OK;
+    error->code = STATUS_PROTOCOL;
+    return failure_prefix(error, "the daemon's message is malformed");
+}

@@ -1,0 +1,89 @@
+/* Requests and replies, and their msgpack form; docs/protocol.md is the specification.
+ * The structs own nothing. Any thread may call. */
+#ifndef PROTOCOL_MESSAGES_H
+#define PROTOCOL_MESSAGES_H
+
+#include "protocol/call.h"
+#include "protocol/framer.h"
+
+enum {
+    PROTOCOL_VERSION = 1,
+    MAX_ENCODED_BYTES = 2048, /* no message that gpublas writes is longer */
+    MAX_IN_FLIGHT = 256,      /* unanswered requests that the daemon reads from one connection */
+    PROGRESS_INTERVAL_MS = 1000,
+};
+
+typedef enum {
+    REQUEST_UNKNOWN,
+    REQUEST_HELLO,
+    REQUEST_INFO,
+    REQUEST_SYNC,
+    REQUEST_CALL,
+    REQUEST_ALLOC,
+    REQUEST_MAP,
+    REQUEST_FREE,
+    REQUEST_SLOTS,
+    REQUEST_COUNT
+} request_op;
+
+typedef struct {
+    request_op op;
+    int64_t id;
+    bool queued;
+    int64_t payload_bytes;
+    int64_t version;                /* hello: the newest that the client speaks */
+    int64_t bytes;                  /* alloc */
+    int64_t handle;                 /* free */
+    int64_t slot_count, slot_bytes; /* slots */
+    call call;
+} request;
+
+static inline bool request_takes_descriptor(request_op op)
+{
+    return op == REQUEST_MAP || op == REQUEST_SLOTS;
+}
+
+/* What a back end says of itself. */
+typedef struct {
+    char backend[16];
+    char name[128];
+    char libraries[160];
+    int64_t compute_major, compute_minor;
+    int64_t memory_bytes;
+} device_info;
+
+/* The answer to `hello` and `info`. Quotas and usage are those of the user who asks. */
+typedef struct {
+    int64_t version;
+    char release[24];
+    char instance[24];
+    char note[256]; /* why the back end is not the GPU's, or empty */
+    device_info device;
+    int64_t device_quota_bytes, device_used_bytes, resident_quota_bytes;
+    int64_t pinned_quota_bytes, pinned_used_bytes;
+    int64_t inline_quota_bytes, inline_used_bytes;
+    int64_t max_message_bytes, max_in_flight;
+} daemon_info;
+
+typedef enum { REPLY_ANSWER, REPLY_PROGRESS, REPLY_UNKNOWN } reply_kind;
+
+typedef struct {
+    reply_kind kind;
+    int64_t id;
+    failure error;
+    bool fatal; /* the daemon closes the connection after this one */
+    int64_t payload_bytes;
+    int64_t handle; /* alloc and map; 0 otherwise */
+    bool has_info;
+    daemon_info info;
+} reply;
+
+size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES]);
+size_t reply_encode(const reply *r, char out[MAX_ENCODED_BYTES]);
+
+/* After STATUS_PROTOCOL the stream cannot go on. After any other failure, `id`, `queued` and
+ * `payload_bytes` are good, so the request can be drained and refused. */
+status request_decode(frame message, request *out, failure *error);
+status reply_decode(frame message, reply *out, failure *error);
+
+#endif

@@ -1,0 +1,112 @@
+/* Element types, scalars, and the integer helpers that every part uses. */
+#ifndef PROTOCOL_NUMBERS_H
+#define PROTOCOL_NUMBERS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define KIB INT64_C(1024)
+#define MIB (KIB * 1024)
+#define GIB (MIB * 1024)
+
+typedef enum { TYPE_F32, TYPE_F64, TYPE_C64, TYPE_C128, TYPE_I64, TYPE_BYTE } element_type;
+
+/* The first four types are BLAS's s, d, c and z. */
+enum { PRECISION_COUNT = 4 };
+
+/* CBLAS's values. */
+enum { LAYOUT_ROW = 101, LAYOUT_COL = 102 };
+enum { TRANS_NONE = 111, TRANS_PLAIN = 112, TRANS_CONJ = 113 };
+
+typedef struct {
+    double re, im;
+} scalar;
+
+static inline int64_t type_bytes(element_type type)
+{
+    const int64_t bytes[] = {4, 8, 8, 16, 8, 1};
+    return bytes[type];
+}
+
+static inline bool type_is_complex(element_type type)
+{
+    return type == TYPE_C64 || type == TYPE_C128;
+}
+
+static inline bool type_is_single(element_type type)
+{
+    return type == TYPE_F32 || type == TYPE_C64;
+}
+
+static inline element_type type_real(element_type type)
+{
+    return type_is_single(type) ? TYPE_F32 : TYPE_F64;
+}
+
+static inline bool scalar_is(scalar value, double real)
+{
+    return value.re == real && value.im == 0;
+}
+
+/* A scalar as an element of some precision, for interfaces that take a pointer to one. */
+typedef union {
+    float f32[2];
+    double f64[2];
+} __attribute__((aligned(16))) element;
+
+static inline element scalar_to_element(scalar value, element_type type)
+{
+    element out;
+    if (type_is_single(type)) {
+        out.f32[0] = (float)value.re;
+        out.f32[1] = (float)value.im;
+    } else {
+        out.f64[0] = value.re;
+        out.f64[1] = value.im;
+    }
+    return out;
+}
+
+static inline scalar scalar_load(const void *from, element_type type)
+{
+    element in;
+    __builtin_memset(&in, 0, sizeof in);
+    __builtin_memcpy(&in, from, (unsigned long)type_bytes(type));
+    const bool single = type_is_single(type);
+    const scalar out = {single ? in.f32[0] : in.f64[0], single ? in.f32[1] : in.f64[1]};
+    return out;
+}
+
+static inline void scalar_store(void *to, element_type type, scalar value)
+{
+    const element out = scalar_to_element(value, type);
+    __builtin_memcpy(to, &out, (unsigned long)type_bytes(type));
+}
+
+static inline int64_t min64(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t max64(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t clamp64(int64_t value, int64_t low, int64_t high)
+{
+    return max64(low, min64(value, high));
+}
+
+static inline int64_t divide_up(int64_t value, int64_t divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+static inline int64_t round_up(int64_t value, int64_t multiple)
+{
+    return divide_up(value, multiple) * multiple;
+}
+
+#endif

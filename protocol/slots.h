@@ -1,0 +1,49 @@
+/* The layout of the shared memory through which staged operands travel: a header, then the slots.
+ *
+ * The daemon posts orders, each to fill or to drain one slot, and the client marks them done.
+ * Neither side trusts what the other writes here, and they share no lock. */
+#ifndef PROTOCOL_SLOTS_H
+#define PROTOCOL_SLOTS_H
+
+#include "protocol/region.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+enum {
+    MIN_SLOTS = 4,
+    MAX_SLOTS = 64,
+    SLOT_ALIGNMENT_BYTES = 64,
+    MAX_SLOT_BYTES = 16 << 20,
+    SLOTS_HEADER_BYTES = 64 << 10, /* a whole number of pages at any page size */
+};
+
+typedef enum { ORDER_FILL = 1, ORDER_DRAIN = 2 } order_action;
+
+typedef struct {
+    alignas(64) int64_t action;
+    int64_t slot;
+    int64_t operand;
+    rect part; /* of the operand's region; it lies packed at the start of the slot */
+} slot_order;
+
+typedef struct {
+    /* How many orders the daemon has ever posted. Those that appear together make one unit. */
+    alignas(64) _Atomic int64_t posted;
+    slot_order orders[MAX_SLOTS]; /* order n, from 0, is at n % MAX_SLOTS */
+    struct {
+        alignas(64) _Atomic int64_t done; /* n + 1, once order n for this slot is carried out */
+    } slots[MAX_SLOTS];
+} slots_header;
+
+_Static_assert(offsetof(slots_header, orders) == 64 && offsetof(slots_header, slots) == 4160 &&
+                   sizeof(slots_header) == 8256,
+               "the layout is part of the protocol");
+
+static inline int64_t slots_total_bytes(int64_t slot_count, int64_t slot_bytes)
+{
+    return SLOTS_HEADER_BYTES + slot_count * slot_bytes;
+}
+
+#endif

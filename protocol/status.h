@@ -1,0 +1,58 @@
+/* How things fail: a status with a fixed value, and a sentence written where the cause is known.
+ * The values are the wire's and gpublas.h's. Any thread may call. */
+#ifndef PROTOCOL_STATUS_H
+#define PROTOCOL_STATUS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    STATUS_OK = 0,
+    STATUS_ARGUMENT = 1,
+    STATUS_POINTER = 2,
+    STATUS_OVERLAP = 3,
+    STATUS_NO_MEMORY = 4,
+    STATUS_LIMIT = 5,
+    STATUS_UNSUPPORTED = 6,
+    STATUS_SKIPPED = 7,
+    STATUS_NO_DAEMON = 8,
+    STATUS_PERMISSION = 9,
+    STATUS_SYSTEM = 10,
+    STATUS_LOST = 11,
+    STATUS_TIMEOUT = 12,
+    STATUS_DEVICE = 13,
+    STATUS_PROTOCOL = 14,
+    STATUS_COUNT
+} status;
+
+typedef struct {
+    const char *constant; /* its name in gpublas.h */
+    const char *meaning;
+} status_row;
+
+extern const status_row status_table[STATUS_COUNT];
+
+typedef struct {
+    status code;
+    char argument[24]; /* the argument at fault, or empty */
+    char message[488];
+} failure;
+
+void failure_set(failure *out, status code, const char *argument, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* Both fill `out` and evaluate to `code`, a constant. They are macros so that static analysis
+ * sees that value. */
+#define fail(out, code, ...) (failure_set(out, code, "", __VA_ARGS__), code)
+#define fail_argument(out, code, name, ...) (failure_set(out, code, name, __VA_ARGS__), code)
+
+/* Puts "context: " in front of the message, and returns the code. */
+status failure_prefix(failure *out, const char *context);
+
+/* A size for a message, such as "1.5 GiB". The text lasts as long as the returned struct. */
+typedef struct {
+    char text[32];
+} size_text;
+size_text format_size(int64_t bytes);
+
+#endif

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# What the scripts share. Source it from the repository's root.
+
+# Succeeds if the thing that a package provides is here, from that package or not.
+have() {
+    case $1 in
+    build-essential) command -v cc && command -v c++ && command -v make ;;
+    libuv1-dev) pkg-config --exists libuv ;;
+    libmsgpack-dev) pkg-config --exists msgpack-c || pkg-config --exists msgpack ;;
+    libcmocka-dev) pkg-config --exists cmocka ;;
+    libopenblas0) PATH=$PATH:/sbin ldconfig -p | grep libopenblas.so.0 ;;
+    libblas3) compgen -G '/usr/lib/*/blas/libblas.so.3' ||
+        compgen -G "${CMAKE_PREFIX_PATH:-/usr}/lib/*/blas/libblas.so.3" ;;
+    python3-venv) /usr/bin/python3 -c 'import ensurepip' ;;
+    python3-*) python_with "$python_modules" ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+# Prints the path of a Python that has these comma-separated modules.
+python_with() {
+    local python
+    for python in python3 /usr/bin/python3; do
+        if "$python" -c "import $1, sys; print(sys.executable)" 2>/dev/null; then
+            return
+        fi
+    done
+    return 1
+}
+
+# Installs those of these Debian packages that are missing. With none missing, it needs neither
+# root nor a network.
+need() {
+    local package missing=() as_root=() python_modules
+    python_modules=$(printf '%s\n' "$@" | sed -n 's/^python3-//p' | paste -sd,)
+    for package; do
+        have "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "Install this system's equivalents of these Debian packages: ${missing[*]}" >&2
+        return 1
+    fi
+    echo "Installing ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_for_building() {
+    need build-essential cmake pkg-config libuv1-dev libmsgpack-dev libopenblas0 "$@"
+}
+
+# build FOLDER [CMAKE-OPTION]...
+build() {
+    local folder=$1
+    shift
+    echo "Building in $folder"
+    cmake -S . -B "$folder" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF "$@" |
+        sed -n 's/^-- gpublas: //p'
+    cmake --build "$folder" --parallel "$(nproc)"
+}

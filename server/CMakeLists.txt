@@ -1,0 +1,33 @@
+add_library(planner STATIC plan/lower.c plan/plan.c plan/product.c plan/sweep.c)
+target_link_libraries(planner PUBLIC protocol m)
+
+add_library(cpu_backend STATIC
+  backend/cpu/cpu.c backend/cpu/kernels.c backend/cpu/openblas.c mailbox.c worker.c)
+target_link_libraries(cpu_backend PUBLIC protocol Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_executable(gpublasd
+  account.c buffers.c connection.c device.c engine.c executor.c intake.c listener.c log.c main.c
+  mapping.c outlet.c server.c session.c settings.c staging.c task.c)
+target_link_libraries(gpublasd PRIVATE planner cpu_backend PkgConfig::LIBUV)
+target_compile_definitions(gpublasd PRIVATE CUDA_MODULE_FROM_BIN="../lib/gpublas/backend-cuda.so")
+install(TARGETS gpublasd RUNTIME DESTINATION bin)
+
+if(HAVE_CUDA)
+  add_library(backend-cuda MODULE
+    backend/cuda/cuda.c backend/cuda/vendor.c backend/cuda/elementwise.cu
+    backend/cuda/reductions.cu)
+  target_link_libraries(backend-cuda PRIVATE protocol CUDA::cublas CUDA::cudart_static)
+  set(cuda_options --extended-lambda -Xcompiler=-Wall,-Wextra)
+  if(GPUBLAS_WERROR)
+    list(APPEND cuda_options -Werror=all-warnings)
+  endif()
+  target_compile_options(backend-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+  target_link_options(backend-cuda PRIVATE LINKER:--no-undefined)
+  set_target_properties(backend-cuda PROPERTIES
+    PREFIX ""
+    CUDA_STANDARD 17
+    CUDA_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gpublas
+    INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
+  install(TARGETS backend-cuda LIBRARY DESTINATION lib/gpublas)
+endif()

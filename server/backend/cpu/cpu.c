@@ -1,0 +1,154 @@
+#include "server/backend/cpu/cpu.h"
+
+#include "server/backend/cpu/kernels.h"
+#include "server/backend/cpu/openblas.h"
+#include "server/worker.h"
+
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct backend_stream {
+    worker worker;
+    _Atomic int64_t marks_reached;
+};
+
+typedef struct {
+    worker_task task;
+    union {
+        strided_copy copy;
+        primitive primitive;
+        backend_stream *marked;
+    };
+} command;
+
+static _Atomic(const char *) failure_text;
+
+static void *cpu_alloc(int64_t bytes)
+{
+    void *memory;
+    return posix_memalign(&memory, 256, (size_t)bytes) == 0 ? memory : NULL;
+}
+
+static void cpu_trim(void)
+{
+    malloc_trim(0);
+}
+
+static void *cpu_pin(void *host, int64_t bytes)
+{
+    (void)bytes;
+    return host;
+}
+
+static void cpu_unpin(void *host)
+{
+    (void)host;
+}
+
+static backend_stream *cpu_stream_open(unsigned flags)
+{
+    (void)flags;
+    backend_stream *stream = calloc(1, sizeof *stream);
+    if (stream && worker_start(&stream->worker, "cpu-stream"))
+        return stream;
+    free(stream);
+    failure_text = "cannot start a thread";
+    return NULL;
+}
+
+static void cpu_stream_close(backend_stream *stream)
+{
+    worker_stop(&stream->worker);
+    free(stream);
+}
+
+static void enqueue(backend_stream *stream, const command *wanted, void (*run)(worker_task *))
+{
+    command *queued = failure_text ? NULL : malloc(sizeof *queued);
+    if (!queued) {
+        failure_text = "no memory to queue work";
+        return;
+    }
+    *queued = *wanted;
+    worker_post(&stream->worker, &queued->task, run);
+}
+
+static void do_copy(worker_task *task)
+{
+    strided_copy_run(((command *)task)->copy);
+    free(task);
+}
+
+void cpu_run_now(const primitive *p)
+{
+    element part;
+    if (!openblas_run(p, &part))
+        cpu_kernel_run(p);
+    else if (primitive_is_reduction(p))
+        cpu_kernel_fold(p, &part);
+}
+
+static void do_primitive(worker_task *task)
+{
+    cpu_run_now(&((command *)task)->primitive);
+    free(task);
+}
+
+static void do_mark(worker_task *task)
+{
+    ((command *)task)->marked->marks_reached++;
+    free(task);
+}
+
+static void cpu_copy(backend_stream *stream, const strided_copy *copy)
+{
+    enqueue(stream, &(command){.copy = *copy}, do_copy);
+}
+
+static void cpu_run(backend_stream *stream, const primitive *p)
+{
+    enqueue(stream, &(command){.primitive = *p}, do_primitive);
+}
+
+static void cpu_mark(backend_stream *stream)
+{
+    enqueue(stream, &(command){.marked = stream}, do_mark);
+}
+
+static int64_t cpu_marks_reached(backend_stream *stream)
+{
+    return stream->marks_reached;
+}
+
+static const char *cpu_failure(void)
+{
+    return failure_text;
+}
+
+const backend *cpu_backend_open(int device_index, failure *error)
+{
+    static backend cpu = {
+        .info.backend = "cpu",
+        .max_launch_flops = INT64_C(1) << 36,
+        .alloc = cpu_alloc,
+        .free = free,
+        .trim = cpu_trim,
+        .pin = cpu_pin,
+        .unpin = cpu_unpin,
+        .stream_open = cpu_stream_open,
+        .stream_close = cpu_stream_close,
+        .copy = cpu_copy,
+        .run = cpu_run,
+        .mark = cpu_mark,
+        .marks_reached = cpu_marks_reached,
+        .failure = cpu_failure,
+    };
+    (void)device_index;
+    if (openblas_load(&cpu.info, error) != STATUS_OK)
+        return NULL;
+    cpu.info.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    cpu.usable_bytes = cpu.info.memory_bytes / 2;
+    return &cpu;
+}

@@ -1,0 +1,13 @@
+/* The back end for machines without a GPU. Its streams are threads, its device memory is the
+ * heap, and OpenBLAS does the arithmetic. */
+#ifndef SERVER_BACKEND_CPU_CPU_H
+#define SERVER_BACKEND_CPU_CPU_H
+
+#include "server/backend/backend.h"
+
+backend_open cpu_backend_open;
+
+/* Runs a primitive on the calling thread, once the back end is open. */
+void cpu_run_now(const primitive *p);
+
+#endif

@@ -1,0 +1,14 @@
+/* The primitives that OpenBLAS computes as the reference does. Any thread may run them. */
+#ifndef SERVER_BACKEND_CPU_OPENBLAS_H
+#define SERVER_BACKEND_CPU_OPENBLAS_H
+
+#include "server/backend/backend.h"
+
+/* Loads it by its own name, since libblas.so.3 may be gpublas itself. Fills in the device's name
+ * and libraries. */
+status openblas_load(device_info *info, failure *error);
+
+/* False if `p` is not for OpenBLAS. A reduction leaves its value for these elements in `part`. */
+bool openblas_run(const primitive *p, element *part);
+
+#endif

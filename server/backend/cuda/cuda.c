@@ -1,0 +1,303 @@
+/* The CUDA back end. It is a module of its own, because linking cuBLAS maps some 600 MB and would
+ * keep the daemon from starting where there is none. */
+#include "server/backend/backend.h"
+#include "server/backend/cuda/kernels.h"
+#include "server/backend/cuda/vendor.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+#include <unistd.h>
+
+/* The copy engines move one run at a time, so narrower runs than this go by a kernel. */
+enum { MIN_DMA_WIDTH_BYTES = 128 };
+
+/* Left free for cuBLAS, for kernels that load late, and for the pool's granularity. */
+#define HEADROOM_BYTES (512 * MIB)
+
+typedef struct event {
+    STAILQ_ENTRY(event) link;
+    cudaEvent_t cuda;
+} event;
+
+struct backend_stream {
+    cudaStream_t cuda;
+    cublasHandle_t blas; /* one each, as cublasSetStream would reset a shared one's workspace */
+    void *scratch;
+    STAILQ_HEAD(, event) pending, spare;
+    int64_t marks_reached;
+};
+
+static struct {
+    int index;
+    int64_t max_pitch_bytes;
+    cudaMemPool_t pool;
+    cudaStream_t pool_stream; /* carries no work, so what is ordered on it happens at once */
+    char failure[256];
+} gpu;
+
+static bool failed(void)
+{
+    return gpu.failure[0] != '\0';
+}
+
+static bool check(cudaError_t result, const char *doing)
+{
+    if (result != cudaSuccess && !failed())
+        snprintf(gpu.failure, sizeof gpu.failure, "%s: %s", doing, cudaGetErrorString(result));
+    return !failed();
+}
+
+static bool check_blas(cublasStatus_t result, const char *doing)
+{
+    if (result != CUBLAS_STATUS_SUCCESS && !failed())
+        snprintf(gpu.failure, sizeof gpu.failure, "%s: %s", doing, cublasGetStatusString(result));
+    return !failed();
+}
+
+static void *cuda_alloc(int64_t bytes)
+{
+    void *memory = NULL;
+    const cudaError_t result =
+        cudaMallocFromPoolAsync(&memory, (size_t)bytes, gpu.pool, gpu.pool_stream);
+    if (result == cudaErrorMemoryAllocation) {
+        cudaGetLastError();
+        return NULL;
+    }
+    const bool usable =
+        check(result, "allocating") && check(cudaStreamSynchronize(gpu.pool_stream), "allocating");
+    return usable ? memory : NULL;
+}
+
+static void cuda_free(void *memory)
+{
+    check(cudaFreeAsync(memory, gpu.pool_stream), "freeing");
+}
+
+static void cuda_trim(void)
+{
+    if (check(cudaStreamSynchronize(gpu.pool_stream), "trimming the pool"))
+        check(cudaMemPoolTrimTo(gpu.pool, 0), "trimming the pool");
+}
+
+static void *cuda_pin(void *host, int64_t bytes)
+{
+    /* Page faults are most of the cost. Taken here, they hold none of the driver's locks. */
+    const int64_t page_bytes = sysconf(_SC_PAGESIZE);
+    for (int64_t offset = 0; offset < bytes; offset += page_bytes)
+        (void)((volatile char *)host)[offset];
+    void *mapped = NULL;
+    if (cudaSetDevice(gpu.index) == cudaSuccess &&
+        cudaHostRegister(host, (size_t)bytes, cudaHostRegisterMapped) == cudaSuccess &&
+        cudaHostGetDevicePointer(&mapped, host, 0) != cudaSuccess)
+        cudaHostUnregister(host);
+    cudaGetLastError();
+    return mapped;
+}
+
+static void cuda_unpin(void *host)
+{
+    if (cudaSetDevice(gpu.index) == cudaSuccess)
+        cudaHostUnregister(host);
+    cudaGetLastError();
+}
+
+static backend_stream *cuda_stream_open(unsigned flags)
+{
+    backend_stream *stream = calloc(1, sizeof *stream);
+    if (!check(stream ? cudaSetDevice(gpu.index) : cudaErrorMemoryAllocation, "making a stream") ||
+        !stream)
+        return stream;
+    STAILQ_INIT(&stream->pending);
+    STAILQ_INIT(&stream->spare);
+    int least = 0, greatest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "making a stream");
+    check(cudaStreamCreateWithPriority(&stream->cuda, cudaStreamNonBlocking,
+                                       flags & STREAM_URGENT ? greatest : least),
+          "making a stream");
+    if ((flags & STREAM_COMPUTES) && check_blas(cublasCreate(&stream->blas), "starting cuBLAS")) {
+        check_blas(cublasSetStream(stream->blas, stream->cuda), "starting cuBLAS");
+        check(cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES), "making a stream");
+    }
+    return stream;
+}
+
+static void cuda_stream_close(backend_stream *stream)
+{
+    STAILQ_CONCAT(&stream->spare, &stream->pending);
+    for (event *e = STAILQ_FIRST(&stream->spare), *next; e; e = next) {
+        next = STAILQ_NEXT(e, link);
+        cudaEventDestroy(e->cuda);
+        free(e);
+    }
+    if (stream->blas)
+        cublasDestroy(stream->blas);
+    cudaFree(stream->scratch);
+    cudaStreamDestroy(stream->cuda);
+    free(stream);
+}
+
+static void cuda_copy(backend_stream *stream, const strided_copy *copy)
+{
+    const strided_copy c = strided_copy_merged(*copy);
+    if (failed())
+        return;
+    if (c.height == 1) {
+        check(cudaMemcpyAsync(c.to, c.from, (size_t)c.width_bytes, cudaMemcpyDefault, stream->cuda),
+              "copying");
+    } else if (c.width_bytes >= MIN_DMA_WIDTH_BYTES &&
+               max64(c.to_pitch_bytes, c.from_pitch_bytes) <= gpu.max_pitch_bytes) {
+        check(cudaMemcpy2DAsync(c.to, (size_t)c.to_pitch_bytes, c.from, (size_t)c.from_pitch_bytes,
+                                (size_t)c.width_bytes, (size_t)c.height, cudaMemcpyDefault,
+                                stream->cuda),
+              "copying");
+    } else {
+        kernel_copy(stream->cuda, c.to, c.to_pitch_bytes, c.from, c.from_pitch_bytes, c.width_bytes,
+                    c.height);
+        check(cudaGetLastError(), "copying");
+    }
+}
+
+static void cuda_run(backend_stream *stream, const primitive *p)
+{
+    if (failed())
+        return;
+    if (p->op >= OP_ZERO && p->op <= OP_CONJUGATE)
+        kernel_map(stream->cuda, p);
+    else if (primitive_is_serial(p))
+        kernel_pair(stream->cuda, p);
+    else if (p->op == OP_GER)
+        kernel_ger(stream->cuda, p);
+    else if (p->op == OP_IAMAX)
+        kernel_iamax(stream->cuda, p, stream->scratch);
+    else if (check_blas(vendor_run(stream->blas, p, stream->scratch), "calling cuBLAS") &&
+             primitive_is_reduction(p))
+        kernel_fold(stream->cuda, p, stream->scratch);
+    check(cudaGetLastError(), "launching a kernel");
+}
+
+static void cuda_mark(backend_stream *stream)
+{
+    if (failed())
+        return;
+    event *e = STAILQ_FIRST(&stream->spare);
+    if (e) {
+        STAILQ_REMOVE_HEAD(&stream->spare, link);
+    } else {
+        e = calloc(1, sizeof *e);
+        check(e ? cudaEventCreateWithFlags(&e->cuda, cudaEventDisableTiming)
+                : cudaErrorMemoryAllocation,
+              "making an event");
+        if (!e)
+            return;
+    }
+    STAILQ_INSERT_TAIL(&stream->pending, e, link);
+    check(cudaEventRecord(e->cuda, stream->cuda), "recording an event");
+}
+
+static int64_t cuda_marks_reached(backend_stream *stream)
+{
+    for (event *e; !failed() && (e = STAILQ_FIRST(&stream->pending));) {
+        const cudaError_t result = cudaEventQuery(e->cuda);
+        if (result == cudaErrorNotReady || !check(result, "running a stream"))
+            break;
+        STAILQ_REMOVE_HEAD(&stream->pending, link);
+        STAILQ_INSERT_HEAD(&stream->spare, e, link);
+        stream->marks_reached++;
+    }
+    return stream->marks_reached;
+}
+
+static const char *cuda_failure(void)
+{
+    return failed() ? gpu.failure : NULL;
+}
+
+/* These would change precision behind the caller's back. */
+static void forget_precision_overrides(void)
+{
+    unsetenv("NVIDIA_TF32_OVERRIDE");
+    for (char **entry = environ; *entry;) {
+        char name[128];
+        const bool overrides = strncmp(*entry, "CUBLAS_EMULAT", strlen("CUBLAS_EMULAT")) == 0 &&
+                               sscanf(*entry, "%127[^=]", name) == 1 && getenv(name);
+        if (overrides)
+            unsetenv(name);
+        entry = overrides ? environ : entry + 1;
+    }
+}
+
+static bool open_pool(void)
+{
+    const struct cudaMemPoolProps properties = {
+        .allocType = cudaMemAllocationTypePinned,
+        .location = {.type = cudaMemLocationTypeDevice, .id = gpu.index}};
+    uint64_t keep_bytes = UINT64_MAX; /* by default a pool empties at every synchronisation */
+    return check(cudaMemPoolCreate(&gpu.pool, &properties), "making a memory pool") &&
+           check(cudaMemPoolSetAttribute(gpu.pool, cudaMemPoolAttrReleaseThreshold, &keep_bytes),
+                 "making a memory pool") &&
+           check(cudaStreamCreateWithFlags(&gpu.pool_stream, cudaStreamNonBlocking),
+                 "making a stream");
+}
+
+static bool describe(backend *cuda)
+{
+    struct cudaDeviceProp device;
+    size_t free_bytes = 0, total_bytes = 0;
+    int driver = 0, runtime = 0, blas_major = 0, blas_minor = 0;
+    if (!check(cudaGetDeviceProperties(&device, gpu.index), "reading the device's properties") ||
+        !check(cudaMemGetInfo(&free_bytes, &total_bytes), "reading the device's memory"))
+        return false;
+    cudaDriverGetVersion(&driver);
+    cudaRuntimeGetVersion(&runtime);
+    cublasGetProperty(MAJOR_VERSION, &blas_major);
+    cublasGetProperty(MINOR_VERSION, &blas_minor);
+    snprintf(cuda->info.name, sizeof cuda->info.name, "%.127s", device.name);
+    snprintf(cuda->info.libraries, sizeof cuda->info.libraries,
+             "CUDA driver %d.%d, CUDA runtime %d.%d, cuBLAS %d.%d", driver / 1000,
+             driver % 1000 / 10, runtime / 1000, runtime % 1000 / 10, blas_major, blas_minor);
+    cuda->info.compute_major = device.major;
+    cuda->info.compute_minor = device.minor;
+    cuda->info.memory_bytes = (int64_t)total_bytes;
+    cuda->usable_bytes = max64((int64_t)free_bytes - HEADROOM_BYTES, (int64_t)free_bytes / 2);
+    gpu.max_pitch_bytes = (int64_t)device.memPitch;
+    return true;
+}
+
+__attribute__((visibility("default"))) backend_open BACKEND_ENTRY;
+
+const backend *BACKEND_ENTRY(int device_index, failure *error)
+{
+    static backend cuda = {
+        .info.backend = "cuda",
+        .max_launch_flops = INT64_C(1) << 44,
+        .alloc = cuda_alloc,
+        .free = cuda_free,
+        .trim = cuda_trim,
+        .pin = cuda_pin,
+        .unpin = cuda_unpin,
+        .stream_open = cuda_stream_open,
+        .stream_close = cuda_stream_close,
+        .copy = cuda_copy,
+        .run = cuda_run,
+        .mark = cuda_mark,
+        .marks_reached = cuda_marks_reached,
+        .failure = cuda_failure,
+    };
+    forget_precision_overrides();
+    gpu.index = device_index;
+    int driver = 0, count = 0;
+    cudaDriverGetVersion(&driver);
+    if (driver == 0)
+        failure_set(error, STATUS_DEVICE, "", "no NVIDIA driver is installed");
+    else if (check(cudaGetDeviceCount(&count), "looking for a GPU") && device_index >= count)
+        failure_set(error, STATUS_DEVICE, "", "there is no device %d: this machine has %d",
+                    device_index, count);
+    else if (!check(cudaSetDevice(device_index), "choosing the GPU") || !open_pool() ||
+             !describe(&cuda))
+        failure_set(error, STATUS_DEVICE, "", "%s", gpu.failure);
+    else
+        return &cuda;
+    return NULL;
+}

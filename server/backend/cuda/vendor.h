@@ -1,0 +1,13 @@
+/* The primitives that cuBLAS computes as the reference does. */
+#ifndef SERVER_BACKEND_CUDA_VENDOR_H
+#define SERVER_BACKEND_CUDA_VENDOR_H
+
+#include "server/backend/primitive.h"
+
+#include <cublas_v2.h>
+
+/* Queues `p` on the handle's stream. A reduction leaves its value for these elements at `part`, in
+ * device memory. */
+cublasStatus_t vendor_run(cublasHandle_t handle, const primitive *p, void *part);
+
+#endif

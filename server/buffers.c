@@ -1,0 +1,170 @@
+#include "server/buffers.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+
+/* Back ends round allocations up to about this, so the charge does too. */
+enum { GRANULE_BYTES = 256 };
+
+static int by_handle(const void *left, const void *right)
+{
+    const buffer *a = left, *b = right;
+    return (a->handle > b->handle) - (a->handle < b->handle);
+}
+
+const buffer *buffers_find(const buffer_table *t, int64_t handle)
+{
+    buffer **node = tfind(&(buffer){.handle = handle}, &t->tree, by_handle);
+    return node ? *node : NULL;
+}
+
+static int64_t charged_bytes(int64_t bytes)
+{
+    return round_up(bytes, GRANULE_BYTES);
+}
+
+static void destroy(void *node)
+{
+    buffer *b = node;
+    if (b->mapping) {
+        mapping_destroy(b->mapping);
+    } else if (b->address) {
+        b->device->backend->free(b->address);
+        account_release(b->account, RESOURCE_DEVICE, charged_bytes(b->bytes));
+        account_release(b->account, RESOURCE_RESIDENT, charged_bytes(b->bytes));
+    }
+    account_release(b->account, RESOURCE_HANDLES, 1);
+    free(b);
+}
+
+static void remove_buffer(buffer_table *t, buffer *b)
+{
+    tdelete(b, &t->tree, by_handle);
+    destroy(b);
+}
+
+/* Handles are never reused, so a stale one names nothing. */
+static bool add_buffer(buffer_table *t, job *j)
+{
+    if (account_require(t->account, RESOURCE_HANDLES, 1, &j->reply.error) != STATUS_OK)
+        return false;
+    j->buffer = malloc(sizeof *j->buffer);
+    if (j->buffer) {
+        *j->buffer =
+            (buffer){.handle = ++t->last_handle, .device = t->device, .account = t->account};
+        if (tsearch(j->buffer, &t->tree, by_handle))
+            return true;
+    }
+    free(j->buffer);
+    j->buffer = NULL;
+    account_release(t->account, RESOURCE_HANDLES, 1);
+    failure_set(&j->reply.error, STATUS_NO_MEMORY, "", "out of memory");
+    return false;
+}
+
+static outcome conclude(buffer_table *t, job *j)
+{
+    if (!job_has_failed(j))
+        j->reply.handle = j->buffer->handle;
+    else if (j->buffer)
+        remove_buffer(t, j->buffer);
+    return OUTCOME_DONE;
+}
+
+/* Pooled memory holds other clients' data. */
+static void zero(buffer *b)
+{
+    const int64_t granule_elements = GRANULE_BYTES / type_bytes(TYPE_C128);
+    const primitive fill = {.op = OP_ZERO,
+                            .type = TYPE_C128,
+                            .m = granule_elements,
+                            .n = charged_bytes(b->bytes) / GRANULE_BYTES,
+                            .arrays = {b->address},
+                            .strides = {granule_elements}};
+    b->zeroed_on = device_pick_lane(b->device, b->bytes <= 64 * MIB)->streams[QUEUE_UP];
+    b->device->backend->run(b->zeroed_on->handle, &fill);
+    b->zeroed_at = device_mark(b->device, b->zeroed_on);
+}
+
+static outcome begin_alloc(buffer_table *t, job *j)
+{
+    failure *error = &j->reply.error;
+    if (j->request.bytes <= 0 || j->request.bytes > MAX_SPAN_BYTES) {
+        failure_set(error, j->request.bytes <= 0 ? STATUS_ARGUMENT : STATUS_NO_MEMORY, "bytes",
+                    "cannot allocate %" PRId64 " bytes of device memory", j->request.bytes);
+        return OUTCOME_DONE;
+    }
+    const int64_t bytes = charged_bytes(j->request.bytes);
+    if (account_require(t->account, RESOURCE_RESIDENT, bytes, error) != STATUS_OK)
+        return OUTCOME_DONE;
+    /* It is within the quota, so only running calls' workspaces can be in the way. */
+    if (!account_charge(t->account, RESOURCE_DEVICE, bytes)) {
+        account_release(t->account, RESOURCE_RESIDENT, bytes);
+        return OUTCOME_WAITING;
+    }
+    if (add_buffer(t, j)) {
+        j->buffer->bytes = j->request.bytes;
+        j->buffer->address = t->device->backend->alloc(bytes);
+        if (j->buffer->address) {
+            zero(j->buffer);
+            j->begun = true;
+            return OUTCOME_MOVED;
+        }
+        failure_set(error, STATUS_NO_MEMORY, "", "out of device memory: the device has not %s free",
+                    format_size(bytes).text);
+    }
+    account_release(t->account, RESOURCE_DEVICE, bytes);
+    account_release(t->account, RESOURCE_RESIDENT, bytes);
+    return conclude(t, j);
+}
+
+outcome buffers_alloc(buffer_table *t, job *j)
+{
+    if (!j->begun)
+        return begin_alloc(t, j);
+    return j->buffer->zeroed_on->reached < j->buffer->zeroed_at ? OUTCOME_WAITING : conclude(t, j);
+}
+
+outcome buffers_map(buffer_table *t, job *j)
+{
+    if (!j->begun) {
+        j->begun =
+            add_buffer(t, j) && mapping_open(t->device, t->account, j->fd, MAPPING_ARRAY,
+                                             &j->buffer->mapping, &j->reply.error) == STATUS_OK;
+        return j->begun ? OUTCOME_MOVED : conclude(t, j);
+    }
+    buffer *b = j->buffer;
+    if (mapping_is_busy(b->mapping))
+        return OUTCOME_WAITING;
+    mapping_check_pinned(b->mapping, &j->reply.error);
+    b->address = b->mapping->pinned;
+    b->bytes = b->mapping->bytes;
+    return conclude(t, j);
+}
+
+/* The answer waits for the unpinning, so that the quota is free again when the client hears it. */
+outcome buffers_free(buffer_table *t, job *j)
+{
+    if (!j->begun) {
+        j->buffer = (buffer *)buffers_find(t, j->request.handle);
+        if (!j->buffer) {
+            failure_set(&j->reply.error, STATUS_POINTER, "handle", "free: unknown handle %" PRId64,
+                        j->request.handle);
+            return OUTCOME_DONE;
+        }
+        j->begun = true;
+        if (j->buffer->mapping)
+            mapping_unpin(j->buffer->mapping);
+    }
+    if (j->buffer->mapping && mapping_is_busy(j->buffer->mapping))
+        return OUTCOME_WAITING;
+    remove_buffer(t, j->buffer);
+    return OUTCOME_DONE;
+}
+
+void buffers_clear(buffer_table *t)
+{
+    tdestroy(t->tree, destroy);
+    t->tree = NULL;
+}

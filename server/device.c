@@ -1,0 +1,180 @@
+#include "server/device.h"
+
+#include "server/backend/cpu/cpu.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define ALL_BOUNCE_BYTES ((int64_t)BOUNCE_COUNT * BOUNCE_BYTES)
+
+enum { WARM_UP_SIZE = 64 };
+
+static const backend *open_cuda(int index, failure *error)
+{
+    char program[PATH_MAX], path[PATH_MAX + 64];
+    if (!realpath("/proc/self/exe", program)) {
+        failure_set(error, STATUS_SYSTEM, "", "cannot find this program: %s", strerror(errno));
+        return NULL;
+    }
+    snprintf(path, sizeof path, "%s/" CUDA_MODULE_FROM_BIN, dirname(program));
+    if (access(path, F_OK) != 0) {
+        failure_set(error, STATUS_UNSUPPORTED, "", "gpublas was built without the CUDA Toolkit");
+        return NULL;
+    }
+    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const union {
+        void *symbol;
+        backend_open *open;
+    } entry = {module ? dlsym(module, BACKEND_ENTRY_NAME) : NULL};
+    if (!entry.symbol) {
+        failure_set(error, STATUS_SYSTEM, "", "%s", dlerror());
+        return NULL;
+    }
+    return entry.open(index, error);
+}
+
+static void open_lanes(device *d)
+{
+    stream *next = d->streams;
+    for (int i = 0; i < COUNT_OF(d->lanes); i++) {
+        lane *l = &d->lanes[i];
+        l->is_short = i >= LONG_LANES;
+        for (int queue = 0; queue < QUEUE_COUNT; queue++) {
+            if (l->is_short && queue > 0) {
+                l->streams[queue] = l->streams[0];
+                continue;
+            }
+            /* Transfers are urgent too: the few that are kernels must not wait for a long one. */
+            const bool computes = l->is_short || queue == QUEUE_RUN;
+            const bool urgent = l->is_short || !computes;
+            next->handle = d->backend->stream_open((computes ? STREAM_COMPUTES : 0) |
+                                                   (urgent ? STREAM_URGENT : 0));
+            l->streams[queue] = next++;
+        }
+    }
+}
+
+static void finish(device *d, stream *s)
+{
+    const int64_t ticket = device_mark(d, s);
+    while (s->reached < ticket && !d->backend->failure())
+        if (!device_poll(d))
+            usleep(100);
+}
+
+/* Kernels load lazily, and loading one can stall every stream. This also shows early whether the
+ * module has code for this GPU at all. */
+static void warm_up(device *d, stream *s, char *memory, int64_t array_bytes)
+{
+    for (element_type type = TYPE_F32; type <= TYPE_C128; type++) {
+        primitive p = {.op = OP_ZERO,
+                       .type = type,
+                       .trans_a = TRANS_NONE,
+                       .trans_b = TRANS_NONE,
+                       .m = WARM_UP_SIZE,
+                       .n = (int64_t)WARM_UP_SIZE * PRIMITIVE_ARRAYS,
+                       .k = WARM_UP_SIZE,
+                       .alpha = {1, 0},
+                       .strides = {WARM_UP_SIZE, WARM_UP_SIZE, WARM_UP_SIZE}};
+        for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
+            p.arrays[i] = memory + i * array_bytes / type_bytes(TYPE_C128) * type_bytes(type);
+        d->backend->run(s->handle, &p);
+        p.n = WARM_UP_SIZE;
+        for (p.op = OP_GEMM; p.op <= OP_IAMAX; p.op++)
+            if (p.op != OP_DOTC || type_is_complex(type))
+                d->backend->run(s->handle, &p);
+    }
+    finish(d, s);
+}
+
+static void stop(device *d)
+{
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (d->streams[i].handle)
+            d->backend->stream_close(d->streams[i].handle);
+    if (d->bounce_mapped)
+        d->backend->unpin(d->bounce_host);
+    if (d->bounce_host != MAP_FAILED)
+        munmap(d->bounce_host, ALL_BOUNCE_BYTES);
+}
+
+static bool start(device *d, const backend *chosen, failure *error)
+{
+    if (!chosen)
+        return false;
+    *d = (device){.backend = chosen, .bounce_free = all_free(BOUNCE_COUNT)};
+    d->bounce_host =
+        mmap(NULL, ALL_BOUNCE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (d->bounce_host != MAP_FAILED)
+        d->bounce_mapped = chosen->pin(d->bounce_host, ALL_BOUNCE_BYTES);
+    open_lanes(d);
+    const int64_t array_bytes = type_bytes(TYPE_C128) * WARM_UP_SIZE * WARM_UP_SIZE;
+    char *memory = chosen->failure() ? NULL : chosen->alloc(PRIMITIVE_ARRAYS * array_bytes);
+    if (memory) {
+        for (int i = 0; i < COUNT_OF(d->lanes); i++)
+            warm_up(d, d->lanes[i].streams[QUEUE_RUN], memory, array_bytes);
+        chosen->free(memory);
+    }
+    if (memory && d->bounce_mapped && !chosen->failure())
+        return true;
+    failure_set(error, STATUS_DEVICE, "", "%s",
+                chosen->failure() ? chosen->failure() : "not enough memory to start");
+    stop(d);
+    return false;
+}
+
+status device_open(device *d, backend_choice choice, int index, failure *error)
+{
+    failure no_gpu = {.message = "the daemon was started with --backend cpu"};
+    if (choice == BACKEND_CPU || !start(d, open_cuda(index, &no_gpu), &no_gpu)) {
+        if (choice == BACKEND_CUDA)
+            return fail(error, STATUS_DEVICE, "cannot use the CUDA back end: %s", no_gpu.message);
+        if (!start(d, cpu_backend_open(index, error), error))
+            return failure_prefix(error, "cannot use the CPU back end");
+        snprintf(d->note, sizeof d->note, "%.255s", no_gpu.message);
+    }
+    if (worker_start(&d->chores, "chores"))
+        return STATUS_OK;
+    stop(d);
+    return fail(error, STATUS_SYSTEM, "cannot start a thread");
+}
+
+void device_close(device *d)
+{
+    worker_stop(&d->chores);
+    stop(d);
+}
+
+bool device_poll(device *d)
+{
+    bool moved = false;
+    for (stream *s = d->streams; s < d->streams + STREAM_COUNT; s++) {
+        const int64_t before = s->reached;
+        if (before < s->marked)
+            s->reached = d->backend->marks_reached(s->handle);
+        moved |= s->reached != before;
+    }
+    return moved;
+}
+
+int64_t device_mark(device *d, stream *s)
+{
+    d->backend->mark(s->handle);
+    return ++s->marked;
+}
+
+lane *device_pick_lane(device *d, bool is_short)
+{
+    lane *best = &d->lanes[is_short ? LONG_LANES : 0];
+    for (lane *l = d->lanes; l < d->lanes + COUNT_OF(d->lanes); l++)
+        if (l->is_short == is_short && l->users < best->users)
+            best = l;
+    return best;
+}

@@ -1,0 +1,268 @@
+#include "server/engine.h"
+
+enum {
+    ROUNDS_PER_TURN = 8,
+    /* Enough to keep a stream busy between turns, and little for other calls to wait behind. */
+    MAX_AIRBORNE = 4,
+};
+
+#define DIRECT_PIECE_BYTES (32 * MIB)
+
+void engine_start(engine *e, stream *const streams[QUEUE_COUNT])
+{
+    e->cancelled = false;
+    for (int queue = 0; queue < QUEUE_COUNT; queue++)
+        e->tracks[queue] = (track){.stream = streams[queue]};
+}
+
+static flight *flight_at(engine *e, queue_id queue, int64_t number)
+{
+    return &e->flights[queue][number % MAX_SLOTS];
+}
+
+static bool goes_by(const flight *f, operand_route route)
+{
+    return f->port && f->port->route == route;
+}
+
+static char *address_of(const engine *e, place where)
+{
+    char *base = where.operand == IN_WORKSPACE ? e->workspace : e->ports[where.operand].from;
+    return base + where.offset_bytes;
+}
+
+/* On a shared stream, the stream's own order is enough. */
+static bool is_ready(const engine *e, queue_id queue, const step *s)
+{
+    for (int other = 0; other < QUEUE_COUNT; other++) {
+        const track *t = &e->tracks[other];
+        const bool same_stream = t->stream == e->tracks[queue].stream;
+        if (s->after[other] > (same_stream ? t->steps_launched : t->steps_landed))
+            return false;
+    }
+    return true;
+}
+
+/* Either direction may have all the slots, but only half while the other is waiting for one. */
+static int take_slot(engine *e, queue_id queue)
+{
+    track *t = &e->tracks[queue];
+    const track *opposite = &e->tracks[queue == QUEUE_UP ? QUEUE_DOWN : QUEUE_UP];
+    const bool yields = opposite->wants_slot && t->slots_held >= e->staging->slot_count / 2 &&
+                        t->slots_held > opposite->slots_held;
+    const int slot = yields ? -1 : take_free(&e->staging->free_slots);
+    t->wants_slot = slot < 0;
+    t->slots_held += slot >= 0;
+    return slot;
+}
+
+static void release_slot(engine *e, queue_id queue, const flight *f)
+{
+    give_back(&e->staging->free_slots, f->slot);
+    e->tracks[queue].slots_held--;
+}
+
+static void count_launch(engine *e, track *t, flight *f)
+{
+    f->ticket = device_mark(e->device, t->stream);
+    t->launched++;
+    t->steps_launched += f->ends_step;
+}
+
+static void begin_primitive(engine *e, const step *s)
+{
+    track *t = &e->tracks[QUEUE_RUN];
+    primitive p = s->run.primitive;
+    for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
+        if (s->run.places[i].ld != 0)
+            p.arrays[i] = address_of(e, s->run.places[i]);
+    e->device->backend->run(t->stream->handle, &p);
+    flight *f = flight_at(e, QUEUE_RUN, t->begun++);
+    *f = (flight){.ends_step = true};
+    count_launch(e, t, f);
+    plan_take(&e->plan, QUEUE_RUN);
+}
+
+static bool begin_piece(engine *e, queue_id queue, const step *s)
+{
+    track *t = &e->tracks[queue];
+    const port *p = &e->ports[s->move.operand];
+    const int slot = p->route == ROUTE_STAGED ? take_slot(e, queue) : 0;
+    if (slot < 0)
+        return false;
+    const int64_t piece_bytes[] = {[ROUTE_DIRECT] = DIRECT_PIECE_BYTES,
+                                   [ROUTE_INLINE] = BOUNCE_BYTES,
+                                   [ROUTE_STAGED] = e->piece_bytes};
+    const int64_t element_bytes = p->region.element_bytes, ld = s->move.place.ld;
+    const rect whole = s->move.part;
+    rect_next_piece(whole, piece_bytes[p->route] / element_bytes, &t->piece);
+
+    flight *f = flight_at(e, queue, t->begun++);
+    *f = (flight){.port = p,
+                  .part = t->piece,
+                  .on_device =
+                      address_of(e, s->move.place) +
+                      (t->piece.row - whole.row + (t->piece.col - whole.col) * ld) * element_bytes,
+                  .pitch_bytes = ld * element_bytes,
+                  .slot = slot,
+                  .ends_step = rect_ends_with(whole, t->piece),
+                  .joins_next = s->move.joins_next && p->route == ROUTE_STAGED};
+    if (p->route == ROUTE_STAGED && queue == QUEUE_UP) {
+        staging_order(e->staging, ORDER_FILL, slot, p->staged_as, f->part);
+        staging_publish(e->staging);
+    }
+    if (f->ends_step) {
+        t->piece = (rect){0};
+        plan_take(&e->plan, queue);
+    }
+    return true;
+}
+
+static bool begin(engine *e, queue_id queue)
+{
+    const track *t = &e->tracks[queue];
+    const step *s = plan_peek(&e->plan, queue);
+    if (!s || t->begun - t->retired == MAX_SLOTS || !is_ready(e, queue, s))
+        return false;
+    const bool staged = queue != QUEUE_RUN && e->ports[s->move.operand].route == ROUTE_STAGED;
+    if (!staged && t->begun - t->landed >= MAX_AIRBORNE)
+        return false;
+    if (queue != QUEUE_RUN)
+        return begin_piece(e, queue, s);
+    begin_primitive(e, s);
+    return true;
+}
+
+static char *bounce_at(char *buffers, const flight *f)
+{
+    return buffers + (int64_t)f->slot * BOUNCE_BYTES;
+}
+
+/* A bounce buffer is held only from launch to landing, so never while waiting on a client. */
+static bool launch(engine *e, queue_id queue)
+{
+    track *t = &e->tracks[queue];
+    flight *f = flight_at(e, queue, t->launched);
+    if (t->launched == t->begun || !f->port)
+        return false;
+    const port *p = f->port;
+    const bool up = queue == QUEUE_UP;
+    const int64_t width_bytes = f->part.rows * p->region.element_bytes;
+    int64_t pitch_bytes = width_bytes;
+    char *outside;
+    if (p->route == ROUTE_STAGED) {
+        if (up && !staging_is_done(e->staging, f->slot))
+            return false;
+        outside = staging_slot(e->staging, f->slot);
+    } else if (p->route == ROUTE_INLINE) {
+        f->slot = take_free(&e->device->bounce_free);
+        if (f->slot < 0)
+            return false;
+        if (up)
+            strided_copy_run(
+                region_gather(&p->region, p->from, f->part, bounce_at(e->device->bounce_host, f)));
+        outside = bounce_at(e->device->bounce_mapped, f);
+    } else {
+        outside = p->from + region_offset_bytes(&p->region, f->part);
+        pitch_bytes = region_pitch_bytes(&p->region);
+    }
+    const strided_copy upload = {f->on_device, f->pitch_bytes, outside,
+                                 pitch_bytes,  width_bytes,    f->part.cols};
+    const strided_copy download = {outside,        pitch_bytes, f->on_device,
+                                   f->pitch_bytes, width_bytes, f->part.cols};
+    e->device->backend->copy(t->stream->handle, up ? &upload : &download);
+    count_launch(e, t, f);
+    return true;
+}
+
+static bool land(engine *e, queue_id queue)
+{
+    track *t = &e->tracks[queue];
+    const flight *f = flight_at(e, queue, t->landed);
+    if (t->landed == t->launched || t->stream->reached < f->ticket)
+        return false;
+    const bool delivers = queue == QUEUE_DOWN && !e->cancelled;
+    if (goes_by(f, ROUTE_INLINE)) {
+        if (delivers)
+            strided_copy_run(region_scatter(&f->port->region, f->port->to, f->part,
+                                            bounce_at(e->device->bounce_host, f)));
+        give_back(&e->device->bounce_free, f->slot);
+    } else if (goes_by(f, ROUTE_STAGED)) {
+        if (delivers)
+            staging_order(e->staging, ORDER_DRAIN, f->slot, f->port->staged_as, f->part);
+        else
+            release_slot(e, queue, f);
+    }
+    t->landed++;
+    t->steps_landed += f->ends_step;
+    if (delivers && e->staging && !f->joins_next)
+        staging_publish(e->staging);
+    return true;
+}
+
+/* A joined download lands only together with the next, so that no upload's order, published in
+ * between, reveals half a unit. */
+static bool land_unit(engine *e, queue_id queue)
+{
+    const track *t = &e->tracks[queue];
+    if (t->landed < t->launched && flight_at(e, queue, t->landed)->joins_next && !e->cancelled) {
+        if (t->landed + 1 == t->launched ||
+            t->stream->reached < flight_at(e, queue, t->landed + 1)->ticket)
+            return false;
+        land(e, queue);
+    }
+    return land(e, queue);
+}
+
+static bool retire(engine *e, queue_id queue)
+{
+    track *t = &e->tracks[queue];
+    const flight *f = flight_at(e, queue, t->retired);
+    if (t->retired == t->landed)
+        return false;
+    if (queue == QUEUE_DOWN && goes_by(f, ROUTE_STAGED) && !e->cancelled) {
+        if (!staging_is_done(e->staging, f->slot))
+            return false;
+        release_slot(e, queue, f);
+    }
+    t->retired++;
+    return true;
+}
+
+static bool is_done(const engine *e)
+{
+    for (int queue = 0; queue < QUEUE_COUNT; queue++) {
+        const track *t = &e->tracks[queue];
+        if (t->retired < (e->cancelled ? t->launched : t->begun))
+            return false;
+    }
+    return e->cancelled || plan_is_finished(&e->plan);
+}
+
+outcome engine_turn(engine *e)
+{
+    int rounds = 0;
+    for (bool moved = true; moved && rounds < ROUNDS_PER_TURN; rounds += moved) {
+        moved = false;
+        for (queue_id queue = 0; queue < QUEUE_COUNT; queue++) {
+            moved |= land_unit(e, queue);
+            moved |= retire(e, queue);
+            moved |= !e->cancelled && begin(e, queue);
+            moved |= !e->cancelled && launch(e, queue);
+        }
+    }
+    return is_done(e) ? OUTCOME_DONE : rounds > 0 ? OUTCOME_MOVED : OUTCOME_WAITING;
+}
+
+void engine_cancel(engine *e)
+{
+    e->cancelled = true;
+}
+
+bool engine_is_launched(const engine *e)
+{
+    for (int queue = 0; queue < QUEUE_COUNT; queue++)
+        if (e->tracks[queue].launched < e->tracks[queue].begun)
+            return false;
+    return plan_is_finished(&e->plan);
+}

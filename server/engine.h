@@ -1,0 +1,74 @@
+/* Runs one plan, a bounded amount per turn, without ever blocking. Executor only.
+ *
+ * A transfer is cut into pieces, and each piece or primitive is a flight with four stages:
+ *
+ *                  begun              launched        landed                 retired
+ *      upload      client fills slot  copy is queued  slot is free
+ *      primitive                      it is queued    it has finished
+ *      download    slot is taken      copy is queued  client drains slot     slot is free
+ *
+ * Work is queued on a stream only when all it needs is there, so no stream waits on a client, or on
+ * another stream. */
+#ifndef SERVER_ENGINE_H
+#define SERVER_ENGINE_H
+
+#include "server/staging.h"
+
+typedef enum {
+    ROUTE_DIRECT, /* shared or resident: the back end reaches it */
+    ROUTE_INLINE,
+    ROUTE_STAGED,
+} operand_route;
+
+/* How the engine reaches an operand. */
+typedef struct {
+    operand_route route;
+    region region;   /* as it lies at `from` and `to` */
+    char *from, *to; /* where it is read, and where it is written */
+    int staged_as;   /* its number in orders to the client */
+} port;
+
+typedef struct {
+    const port *port; /* NULL for a primitive */
+    rect part;
+    char *on_device;
+    int64_t pitch_bytes;
+    int slot; /* a staging slot, or a bounce buffer */
+    int64_t ticket;
+    bool ends_step, joins_next;
+} flight;
+
+/* One queue's flights. Each count is of those that have passed that stage. */
+typedef struct {
+    stream *stream;
+    rect piece; /* the last one begun of the current step */
+    int64_t begun, launched, landed, retired;
+    int64_t steps_launched, steps_landed;
+    int slots_held;
+    bool wants_slot;
+} track;
+
+typedef struct {
+    device *device;
+    staging *staging;
+    char *workspace;
+    int64_t piece_bytes; /* of staged operands */
+    port ports[MAX_OPERANDS];
+    track tracks[QUEUE_COUNT];
+    bool cancelled;
+    flight flights[QUEUE_COUNT][MAX_SLOTS];
+    plan plan;
+} engine;
+
+/* The fields above `tracks`, and the plan, must be set. */
+void engine_start(engine *e, stream *const streams[QUEUE_COUNT]);
+
+outcome engine_turn(engine *e);
+
+/* Queues nothing more. It is done once the device has finished what it has. */
+void engine_cancel(engine *e);
+
+/* Whether all of its work is on the device's streams. */
+bool engine_is_launched(const engine *e);
+
+#endif

@@ -1,0 +1,51 @@
+/* Turns a connection's bytes and descriptors into jobs: framed, decoded, validated, and with their
+ * payloads in memory that was reserved before it was read. Loop thread only. */
+#ifndef SERVER_INTAKE_H
+#define SERVER_INTAKE_H
+
+#include "server/account.h"
+#include "server/job.h"
+#include "server/worker.h"
+
+enum { MAX_UNCLAIMED_DESCRIPTORS = 4 };
+
+typedef struct {
+    int socket;
+    account *account;
+    worker *chores;
+
+    bool greeted, at_end, too_many_descriptors;
+    int64_t allowance_bytes; /* what may still be read in this turn of the loop */
+    int64_t total_bytes;     /* read so far */
+    int64_t cutoff_bytes;    /* no request that starts here or later is read */
+    int descriptors[MAX_UNCLAIMED_DESCRIPTORS], descriptor_count;
+
+    job *partial;
+    bool has_room; /* for the partial job's payloads */
+    int64_t received_bytes;
+    framer framer;
+} intake;
+
+typedef enum {
+    INTAKE_JOB,
+    INTAKE_NEEDS_BYTES,
+    INTAKE_NEEDS_MEMORY, /* try again when a payload has been freed */
+    INTAKE_ENDED,
+} intake_result;
+
+void intake_init(intake *in, int socket, account *a, worker *chores);
+void intake_destroy(intake *in);
+
+/* Lets it read a bounded amount more, so that one client cannot hold the loop. */
+void intake_new_turn(intake *in);
+
+/* A job whose reply is marked fatal is the last. */
+intake_result intake_next(intake *in, job **out);
+
+/* Ends the stream after the requests that the client has sent, or begun to send, by now. */
+void intake_cut_off(intake *in);
+
+/* Frees a job and what it holds. True if that released reserved memory. */
+bool intake_release(intake *in, job *j);
+
+#endif

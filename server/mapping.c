@@ -1,0 +1,138 @@
+#include "server/mapping.h"
+
+#include "protocol/slots.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+/* With any other descriptor, the client could make the daemon fault or block. */
+static status measure_memfd(int fd, int64_t *bytes, failure *error)
+{
+    if (fd < 0)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "no descriptor came with the request; a forwarded socket drops them");
+    const int seals = fcntl(fd, F_GET_SEALS);
+    struct statfs filesystem;
+    struct stat file;
+    if (seals < 0 || !(seals & F_SEAL_SHRINK) || fstatfs(fd, &filesystem) != 0 ||
+        filesystem.f_type != TMPFS_MAGIC || fstat(fd, &file) != 0)
+        return fail(error, STATUS_ARGUMENT, "the descriptor must be a memfd with F_SEAL_SHRINK");
+    if (file.st_size == 0)
+        return fail(error, STATUS_ARGUMENT, "the memfd is empty");
+    *bytes = file.st_size;
+    return STATUS_OK;
+}
+
+static status map(mapping *m, int fd, failure *error)
+{
+    m->host = mmap(NULL, (size_t)m->bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (m->host == MAP_FAILED)
+        return fail(error, STATUS_SYSTEM, "cannot map the memfd for writing: %s", strerror(errno));
+    if (m->use == MAPPING_SLOTS || fcntl(fd, F_ADD_SEALS, F_SEAL_FUTURE_WRITE) == 0)
+        return STATUS_OK;
+    const int cause = errno;
+    munmap(m->host, (size_t)m->bytes);
+    return fail(error, STATUS_ARGUMENT, "cannot add F_SEAL_FUTURE_WRITE to the memfd: %s",
+                strerror(cause));
+}
+
+static void start(mapping *m, void (*chore)(worker_task *))
+{
+    m->busy = true;
+    worker_post(&m->device->chores, &m->task, chore);
+}
+
+static void do_pin(worker_task *task)
+{
+    mapping *m = (mapping *)task;
+    m->pinned = m->device->backend->pin(m->host, m->bytes);
+    if (!m->pinned)
+        account_release(m->account, RESOURCE_PINNED, m->bytes);
+    m->busy = false;
+}
+
+static void unpin(mapping *m)
+{
+    if (!m->pinned)
+        return;
+    m->device->backend->unpin(m->host);
+    m->pinned = NULL;
+    if (m->use == MAPPING_SLOTS && m->bytes > SLOTS_HEADER_BYTES)
+        madvise(m->host + SLOTS_HEADER_BYTES, (size_t)m->bytes - SLOTS_HEADER_BYTES, MADV_REMOVE);
+    account_release(m->account, RESOURCE_PINNED, m->bytes);
+}
+
+static void do_unpin(worker_task *task)
+{
+    mapping *m = (mapping *)task;
+    unpin(m);
+    m->busy = false;
+}
+
+static void do_destroy(worker_task *task)
+{
+    mapping *m = (mapping *)task;
+    m->use = MAPPING_ARRAY; /* the client may still be draining slots, so their pages stay */
+    unpin(m);
+    munmap(m->host, (size_t)m->bytes);
+    account_release(m->account, RESOURCE_MAPPINGS, 1);
+    free(m);
+}
+
+status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **out, failure *error)
+{
+    int64_t bytes = 0;
+    status result = measure_memfd(fd, &bytes, error);
+    if (result == STATUS_OK)
+        result = account_require(a, RESOURCE_PINNED, bytes, error);
+    if (result != STATUS_OK)
+        return result;
+    result = account_require(a, RESOURCE_MAPPINGS, 1, error);
+    if (result == STATUS_OK) {
+        mapping *m = malloc(sizeof *m);
+        if (m)
+            *m = (mapping){.device = d, .account = a, .use = use, .bytes = bytes};
+        result = m ? map(m, fd, error) : fail(error, STATUS_NO_MEMORY, "out of memory");
+        if (result == STATUS_OK) {
+            *out = m;
+            start(m, do_pin);
+            return STATUS_OK;
+        }
+        free(m);
+        account_release(a, RESOURCE_MAPPINGS, 1);
+    }
+    account_release(a, RESOURCE_PINNED, bytes);
+    return result;
+}
+
+status mapping_pin(mapping *m, failure *error)
+{
+    const status result = account_require(m->account, RESOURCE_PINNED, m->bytes, error);
+    if (result == STATUS_OK)
+        start(m, do_pin);
+    return result;
+}
+
+status mapping_check_pinned(const mapping *m, failure *error)
+{
+    if (m->pinned)
+        return STATUS_OK;
+    return fail(error, STATUS_NO_MEMORY, "the driver cannot pin %s of host memory",
+                format_size(m->bytes).text);
+}
+
+void mapping_unpin(mapping *m)
+{
+    start(m, do_unpin);
+}
+
+void mapping_destroy(mapping *m)
+{
+    start(m, do_destroy);
+}

@@ -1,0 +1,46 @@
+/* A client's memfd, mapped into the daemon, and pinned for the device on request.
+ *
+ * The executor calls. The slow parts run on the chores thread; while one does, the mapping is busy
+ * and only `mapping_is_busy` may be called. */
+#ifndef SERVER_MAPPING_H
+#define SERVER_MAPPING_H
+
+#include "server/account.h"
+#include "server/device.h"
+
+typedef enum {
+    MAPPING_ARRAY, /* sealed so that no holes can be punched, which would part it from its pins */
+    MAPPING_SLOTS, /* unpinning gives the slots' pages back to the system */
+} mapping_use;
+
+typedef struct {
+    worker_task task;
+    device *device;
+    account *account;
+    mapping_use use;
+    char *host;
+    char *pinned; /* its address for the back end, or NULL */
+    int64_t bytes;
+    atomic_bool busy;
+} mapping;
+
+/* Checks the descriptor, maps it and starts to pin it. The caller still closes `fd`. */
+status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **out, failure *error);
+
+/* Charges the account and starts to pin. */
+status mapping_pin(mapping *m, failure *error);
+
+/* Whether the last attempt to pin worked, as a status. */
+status mapping_check_pinned(const mapping *m, failure *error);
+
+void mapping_unpin(mapping *m);
+
+/* No stream may still be using it. */
+void mapping_destroy(mapping *m);
+
+static inline bool mapping_is_busy(const mapping *m)
+{
+    return m->busy;
+}
+
+#endif

@@ -1,0 +1,82 @@
+#include "server/outlet.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+
+enum { WRITES_PER_TURN = 8 };
+
+void outlet_init(outlet *o, int socket)
+{
+    *o = (outlet){.socket = socket};
+    STAILQ_INIT(&o->jobs);
+}
+
+void outlet_add(outlet *o, job *j)
+{
+    mail_push(&o->jobs, &j->mail);
+}
+
+static bool is_empty(const outlet *o)
+{
+    return o->start == o->end && !o->sending && STAILQ_EMPTY(&o->jobs);
+}
+
+void outlet_add_progress(outlet *o)
+{
+    if (is_empty(o)) {
+        o->start = 0;
+        o->end = reply_encode(&(reply){.kind = REPLY_PROGRESS}, o->buffer);
+    }
+}
+
+static void refill(outlet *o, mail_queue *written)
+{
+    if (o->start == o->end)
+        o->start = o->end = 0;
+    const size_t last_start = sizeof o->buffer - MAX_ENCODED_BYTES;
+    while (!o->sending && !STAILQ_EMPTY(&o->jobs) && o->end <= last_start) {
+        job *j = (job *)mail_pop(&o->jobs);
+        o->end += reply_encode(&j->reply, o->buffer + o->end);
+        o->sent_bytes = 0;
+        if (job_has_failed(j) || j->reply.payload_bytes == 0)
+            mail_push(written, &j->mail);
+        else
+            o->sending = j;
+    }
+    if (o->sending && o->chunk_left_bytes == 0 && o->end + CHUNK_HEADER_BYTES <= sizeof o->buffer) {
+        o->chunk_left_bytes = min64(o->sending->reply.payload_bytes - o->sent_bytes, CHUNK_BYTES);
+        frame_chunk_header(o->buffer + o->end, o->chunk_left_bytes);
+        o->end += CHUNK_HEADER_BYTES;
+    }
+}
+
+outlet_result outlet_flush(outlet *o, mail_queue *written)
+{
+    for (int writes = 0; writes < WRITES_PER_TURN && !is_empty(o); writes++) {
+        refill(o, written);
+        struct iovec parts[] = {
+            {o->buffer + o->start, o->end - o->start},
+            {o->sending ? o->sending->output + o->sent_bytes : NULL, (size_t)o->chunk_left_bytes}};
+        const struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
+        const ssize_t sent = sendmsg(o->socket, &message, MSG_NOSIGNAL);
+        if (sent < 0)
+            return errno == EAGAIN || errno == EINTR ? OUTLET_HAS_MORE : OUTLET_BROKEN;
+        const int64_t of_buffer = min64(sent, (int64_t)parts[0].iov_len);
+        o->start += (size_t)of_buffer;
+        o->sent_bytes += sent - of_buffer;
+        o->chunk_left_bytes -= sent - of_buffer;
+        if (o->sending && o->sent_bytes == o->sending->reply.payload_bytes) {
+            mail_push(written, &o->sending->mail);
+            o->sending = NULL;
+        }
+    }
+    return is_empty(o) ? OUTLET_EMPTY : OUTLET_HAS_MORE;
+}
+
+void outlet_discard(outlet *o, mail_queue *dropped)
+{
+    if (o->sending)
+        mail_push(dropped, &o->sending->mail);
+    o->sending = NULL;
+    STAILQ_CONCAT(dropped, &o->jobs);
+}

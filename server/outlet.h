@@ -1,0 +1,31 @@
+/* Writes a connection's replies and their payloads without blocking. Small replies share a write.
+ * Loop thread only. */
+#ifndef SERVER_OUTLET_H
+#define SERVER_OUTLET_H
+
+#include "server/job.h"
+
+typedef struct {
+    int socket;
+    mail_queue jobs;
+    job *sending; /* its reply is encoded, and its payload is under way */
+    int64_t sent_bytes, chunk_left_bytes;
+    size_t start, end;
+    char buffer[2 * MAX_ENCODED_BYTES];
+} outlet;
+
+typedef enum { OUTLET_EMPTY, OUTLET_HAS_MORE, OUTLET_BROKEN } outlet_result;
+
+void outlet_init(outlet *o, int socket);
+void outlet_add(outlet *o, job *j);
+
+/* Adds a `progress` message, unless there is something else to write. */
+void outlet_add_progress(outlet *o);
+
+/* Writes a bounded amount, and appends the jobs that it has finished with to `written`. */
+outlet_result outlet_flush(outlet *o, mail_queue *written);
+
+/* Gives up all its jobs. */
+void outlet_discard(outlet *o, mail_queue *dropped);
+
+#endif

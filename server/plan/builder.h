@@ -1,0 +1,41 @@
+/* What the planners build with. `array` is a view's number, and rectangles are in that view's
+ * coordinates. Dependencies follow from the order of these calls: a primitive waits for the uploads
+ * before it, a download for everything before it, and a reused buffer for its last users. */
+#ifndef SERVER_PLAN_BUILDER_H
+#define SERVER_PLAN_BUILDER_H
+
+#include "server/plan/plan.h"
+
+enum {
+    WORKSPACE_ALIGNMENT_BYTES = 256,
+    MAX_STEPS_PER_EXTENSION = 6, /* in any one queue */
+};
+
+void plan_product(plan *p);
+void plan_sweep(plan *p);
+
+const extent *builder_extent(const plan *p, int array);
+
+/* Whether the view's tiles pass through the workspace. */
+bool builder_travels(const plan *p, int array);
+
+/* The size of a buffer for a tile of this shape. */
+int64_t builder_tile_bytes(const plan *p, int array, int64_t rows, int64_t cols);
+
+/* Gives the view `count` buffers in the workspace. */
+void builder_reserve(plan *p, int array, int count, int64_t buffer_bytes);
+
+/* Makes the view's next buffer stand for `part`. False if the current one does already, or if the
+ * view does not travel. Later calls name parts of that tile. */
+bool builder_open_tile(plan *p, int array, rect part);
+
+/* Each does nothing unless the view travels, and is read or written. */
+void builder_load(plan *p, int array, rect part);
+void builder_store(plan *p, int array, rect part, bool joins_next);
+
+void builder_run(plan *p, const primitive *primitive, const rect parts[PRIMITIVE_ARRAYS]);
+
+/* Sends a part of one view's operand to or from the tile of another. */
+void builder_move(plan *p, queue_id queue, int array, rect part, int tile_array);
+
+#endif

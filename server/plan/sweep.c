@@ -1,0 +1,115 @@
+/* Plans element-wise work, reductions and copies: one pass over the operands, a chunk at a time,
+ * with a few chunks under way at once. A single element that the whole pass uses (a zero
+ * increment's, or a reduction's result) goes up before the first chunk and down after the last. */
+#include "server/plan/builder.h"
+
+/* These bound one launch's time, also for a huge n with zero increments. */
+#define MAX_CHUNK_ELEMENTS (INT64_C(1) << 28)
+#define MAX_SERIAL_ELEMENTS (INT64_C(1) << 16)
+
+static const rect single = {0, 1, 0, 1};
+
+static bool is_single(const plan *p, int array)
+{
+    return array == 2 || p->problem.views[array].repeated;
+}
+
+static bool streams(const plan *p, int array)
+{
+    return builder_travels(p, array) && !is_single(p, array);
+}
+
+/* Swapped chunks are useless one without the other, so they come down as one unit. */
+static bool has_joined_outputs(const plan *p)
+{
+    return p->problem.whole.op == OP_SWAP && streams(p, 0) && streams(p, 1);
+}
+
+static rect whole_of(const plan *p)
+{
+    return (rect){0, p->problem.whole.m, 0, p->problem.whole.n};
+}
+
+/* A copy to or from resident memory needs no buffer in between. */
+static void add_move(plan *p, rect chunk)
+{
+    if (!builder_travels(p, 1)) {
+        builder_move(p, QUEUE_UP, 0, chunk, 1);
+        return;
+    }
+    builder_open_tile(p, 0, chunk);
+    builder_load(p, 0, chunk);
+    builder_move(p, QUEUE_DOWN, 1, chunk, 0);
+}
+
+static void add_chunk(plan *p, rect chunk, bool is_last)
+{
+    const rect parts[] = {chunk, chunk, single};
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        if (builder_open_tile(p, array, parts[array]))
+            builder_load(p, array, parts[array]);
+    primitive part = p->problem.whole;
+    part.m = chunk.rows;
+    part.n = chunk.cols;
+    part.first = chunk.col;
+    builder_run(p, &part, parts);
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        if (is_last || !is_single(p, array))
+            builder_store(p, array, parts[array], array == 0 && has_joined_outputs(p));
+}
+
+static bool extend_sweep(plan *p)
+{
+    rect_next_piece(whole_of(p), p->sweep.chunk_elements, &p->sweep.chunk);
+    const bool is_last = rect_ends_with(whole_of(p), p->sweep.chunk);
+    if (p->problem.whole.op == OP_MOVE)
+        add_move(p, p->sweep.chunk);
+    else
+        add_chunk(p, p->sweep.chunk, is_last);
+    return !is_last;
+}
+
+static bool needs_buffers(const plan *p, int array)
+{
+    if (p->problem.whole.op == OP_MOVE)
+        return array == 0 && builder_travels(p, 0) && builder_travels(p, 1);
+    return builder_travels(p, array);
+}
+
+static int64_t choose_chunk(const plan *p)
+{
+    const int64_t element_bytes = builder_extent(p, 0)->region.element_bytes;
+    primitive probe = p->problem.whole;
+    int streamed = 0;
+    for (int array = 0; array < 2; array++) {
+        probe.strides[array] = !p->problem.views[array].repeated;
+        streamed += needs_buffers(p, array) && !is_single(p, array);
+    }
+    const int64_t elements = primitive_is_serial(&probe) ? MAX_SERIAL_ELEMENTS : MAX_CHUNK_ELEMENTS;
+    if (streamed == 0)
+        return elements;
+    const int64_t spare_bytes = p->limits.budget_bytes - INT64_C(2) * WORKSPACE_ALIGNMENT_BYTES;
+    int64_t bytes = spare_bytes / streamed / MAX_ROTATION;
+    bytes = min64(bytes - bytes % WORKSPACE_ALIGNMENT_BYTES, p->limits.panel_bytes);
+    if (has_joined_outputs(p))
+        bytes = min64(bytes, p->limits.unit_bytes);
+    return clamp64(bytes / element_bytes, 1, elements);
+}
+
+void plan_sweep(plan *p)
+{
+    p->sweep.chunk_elements = choose_chunk(p);
+    rect largest = {0}, later = {0};
+    rect_next_piece(whole_of(p), p->sweep.chunk_elements, &largest);
+    int chunks = 0;
+    while (chunks < MAX_ROTATION && rect_next_piece(whole_of(p), p->sweep.chunk_elements, &later))
+        chunks++;
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++) {
+        if (needs_buffers(p, array) && is_single(p, array))
+            builder_reserve(p, array, 1, WORKSPACE_ALIGNMENT_BYTES);
+        else if (needs_buffers(p, array))
+            builder_reserve(p, array, chunks,
+                            builder_tile_bytes(p, array, largest.rows, largest.cols));
+    }
+    p->extend = extend_sweep;
+}

@@ -1,0 +1,36 @@
+/* A connection as the executor sees it: one sequence of requests that behave as if run one after
+ * another, and what they have allocated. The loop thread makes and frees it; from its first job
+ * until the job that ends it comes back, only the executor touches it. */
+#ifndef SERVER_SESSION_H
+#define SERVER_SESSION_H
+
+#include "server/buffers.h"
+#include "server/staging.h"
+
+typedef struct session {
+    LIST_ENTRY(session) all;
+    TAILQ_ENTRY(session) active;
+    bool is_listed, is_active;
+
+    const daemon_info *about; /* the parts that are the same for every user */
+    buffer_table buffers;
+    staging staging;
+
+    mail_queue waiting; /* not started, or not a call */
+    mail_queue started; /* running, or finished behind one that is running */
+    int running;
+    bool skipping; /* a queued request failed, and no request that waits has come since */
+    job *end;
+} session;
+
+void session_init(session *s, device *d, account *a, const daemon_info *about);
+void session_accept(session *s, job *j);
+
+/* Does a bounded amount of work, and appends answered jobs to `answered`, in order. OUTCOME_DONE
+ * means that it has nothing left to do; if `end` is set, it is then over. */
+outcome session_turn(session *s, mail_queue *answered);
+
+/* After a device error: fails every job, and touches the device no more. */
+void session_abandon(session *s, const char *cause, mail_queue *answered);
+
+#endif

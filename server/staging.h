@@ -1,0 +1,44 @@
+/* The daemon's side of one connection's slots; protocol/slots.h has the layout. All that steers
+ * the daemon is kept here, out of the client's reach. Executor only. */
+#ifndef SERVER_STAGING_H
+#define SERVER_STAGING_H
+
+#include "protocol/slots.h"
+#include "server/job.h"
+#include "server/mapping.h"
+
+enum { SLOTS_IDLE_MS = 5000 };
+
+typedef struct {
+    mapping *mapping; /* NULL until the client sends its slots */
+    int slot_count;
+    int64_t slot_bytes;
+    uint64_t free_slots;
+    int64_t ordered;
+    int64_t awaited[MAX_SLOTS];
+    int64_t last_used_us;
+    bool repinning;
+} staging;
+
+/* The `slots` request. Call again until the outcome is OUTCOME_DONE. */
+outcome staging_open(staging *s, device *d, account *a, job *j);
+
+/* Gets the slots ready for a call, pinning them again if they had gone idle. Call again until the
+ * outcome is OUTCOME_DONE; `error` then says whether it worked. */
+outcome staging_prepare(staging *s, failure *error);
+
+/* Gives the slots' memory back if no call has used them for a while. No call may be running. */
+void staging_rest(staging *s, int64_t now_us);
+
+/* False if it must be tried again. */
+bool staging_close(staging *s);
+
+/* A slot's address for the back end. */
+char *staging_slot(const staging *s, int slot);
+
+/* The client sees an order only once it is published. */
+void staging_order(staging *s, order_action action, int slot, int operand, rect part);
+void staging_publish(staging *s);
+bool staging_is_done(const staging *s, int slot);
+
+#endif

@@ -1,0 +1,191 @@
+#include "server/task.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A short call takes a GPU well under a millisecond. */
+#define SHORT_FLOPS 1e9
+#define SHORT_MOVED_BYTES MIB
+#define SHORT_TOUCHED_BYTES (64 * MIB)
+
+#define PANEL_BYTES (16 * MIB)
+#define MIN_PIECE_BYTES (128 * KIB)
+enum { PANEL_EDGE = 256 };
+
+static status bind_buffer(task *t, const job *j, int index, const buffer_table *buffers,
+                          failure *error)
+{
+    const call *c = &j->request.call;
+    const operand *o = &c->operands[index];
+    const buffer *b = buffers_find(buffers, o->handle);
+    if (!b) {
+        const char *name = call_operand_name(c, index);
+        return fail_argument(error, STATUS_POINTER, name, "%s: %s has an unknown handle, %" PRId64,
+                             call_name(c), name, o->handle);
+    }
+    const status result = validate_range(c, &j->footprint, index, o->offset_bytes, b->bytes, error);
+    if (result != STATUS_OK)
+        return result;
+    port *p = &t->engine.ports[index];
+    p->from = p->to = b->address + o->offset_bytes;
+    t->operands[index].resident = !b->mapping && o->offset_bytes % p->region.element_bytes == 0;
+    return STATUS_OK;
+}
+
+static status bind_operands(task *t, const job *j, const buffer_table *buffers, failure *error)
+{
+    const call *c = &j->request.call;
+    uint64_t starts[MAX_OPERANDS] = {0};
+    int64_t input_bytes = 0, output_bytes = 0;
+    for (int i = 0; i < j->footprint.count; i++) {
+        const operand *o = &c->operands[i];
+        const extent *e = &j->footprint.operands[i];
+        port *p = &t->engine.ports[i];
+        *p = (port){.route = ROUTE_DIRECT, .region = e->region, .staged_as = i};
+        t->operands[i].extent = *e;
+        if (o->kind == OPERAND_INLINE) {
+            p->route = ROUTE_INLINE;
+            p->region.ld = e->region.rows;
+            p->from = e->read ? j->input + input_bytes : NULL;
+            p->to = e->written ? j->output + output_bytes : NULL;
+            input_bytes += o->inline_bytes;
+            output_bytes += e->written ? region_packed_bytes(&e->region) : 0;
+        } else if (!extent_is_used(e)) {
+            continue;
+        } else if (o->kind == OPERAND_STAGED) {
+            p->route = ROUTE_STAGED;
+        } else if (o->kind == OPERAND_SAME) {
+            *p = t->engine.ports[o->same_as];
+            t->operands[i].resident = t->operands[o->same_as].resident;
+        } else if (bind_buffer(t, j, i, buffers, error) == STATUS_OK) {
+            starts[i] = (uintptr_t)p->from;
+        } else {
+            return error->code;
+        }
+    }
+    return validate_overlap(c, &j->footprint, starts, error);
+}
+
+static void classify(task *t, int operand_count, staging *slots)
+{
+    int64_t touched_bytes = 0;
+    t->engine.staging = NULL;
+    for (int i = 0; i < operand_count; i++) {
+        const extent *e = &t->operands[i].extent;
+        const int64_t bytes = (e->read + e->written) * region_packed_bytes(&e->region);
+        touched_bytes += bytes;
+        t->moved_bytes += t->operands[i].resident ? 0 : bytes;
+        if (t->engine.ports[i].route == ROUTE_STAGED)
+            t->engine.staging = slots;
+    }
+    const primitive *whole = &t->problem.whole;
+    t->is_short = t->moved_bytes <= SHORT_MOVED_BYTES && touched_bytes <= SHORT_TOUCHED_BYTES &&
+                  problem_flops(&t->problem, whole->m, whole->n, whole->k) <= SHORT_FLOPS;
+}
+
+task *task_create(job *j, const buffer_table *buffers, staging *slots)
+{
+    task *t = malloc(sizeof *t);
+    if (!t) {
+        failure_set(&j->reply.error, STATUS_NO_MEMORY, "", "out of memory");
+        return NULL;
+    }
+    memset(t, 0, offsetof(task, engine.flights));
+    t->account = buffers->account;
+    t->engine.device = buffers->device;
+    if (bind_operands(t, j, buffers, &j->reply.error) != STATUS_OK) {
+        free(t);
+        return NULL;
+    }
+    t->problem = lower(&j->request.call, &j->footprint);
+    classify(t, j->footprint.count, slots);
+    return t;
+}
+
+static int64_t plan_within(task *t, int64_t budget_bytes)
+{
+    engine *e = &t->engine;
+    const plan_limits limits = {.budget_bytes = budget_bytes,
+                                .panel_bytes = min64(PANEL_BYTES, budget_bytes / 8),
+                                .panel_edge = PANEL_EDGE,
+                                .max_launch_flops = e->device->backend->max_launch_flops,
+                                .unit_bytes = e->staging ? e->piece_bytes : PANEL_BYTES};
+    plan_init(&e->plan, &t->problem, t->operands, limits);
+    return e->plan.workspace_bytes;
+}
+
+/* A call leaves half the reserve to others, and makes do with that much itself rather than wait.
+ * With less it would crawl, so it starts only if it needs no more. */
+static outcome claim_workspace(task *t, failure *error)
+{
+    const int64_t least_bytes = account_reserve_bytes(t->account) / 2;
+    const int64_t room_bytes = account_room(t->account, RESOURCE_DEVICE);
+    int64_t bytes = plan_within(t, max64(room_bytes - least_bytes, least_bytes));
+    while (bytes > 0) {
+        if (!account_charge(t->account, RESOURCE_DEVICE, bytes))
+            return OUTCOME_WAITING;
+        t->engine.workspace = t->engine.device->backend->alloc(bytes);
+        if (t->engine.workspace)
+            break;
+        /* Other programs have taken memory that the quota counted on. */
+        account_release(t->account, RESOURCE_DEVICE, bytes);
+        if (bytes <= min64(least_bytes, 64 * KIB)) {
+            failure_set(error, STATUS_NO_MEMORY, "",
+                        "out of device memory: the device has not even %s free for this call",
+                        format_size(bytes).text);
+            break;
+        }
+        bytes = plan_within(t, max64(bytes / 2, MIN_BUDGET_BYTES));
+    }
+    return OUTCOME_DONE;
+}
+
+static bool needs_one_stream(const task *t)
+{
+    return t->is_short || t->moved_bytes <= SHORT_MOVED_BYTES;
+}
+
+/* Behind an earlier call on its stream, the stream keeps the connection's order. A long call does
+ * not follow a short one, or it would hold up the urgent stream. */
+static bool can_follow(const task *t, const task *earlier)
+{
+    return earlier->only_stream && engine_is_launched(&earlier->engine) && needs_one_stream(t) &&
+           (t->is_short || !earlier->lane->is_short) && !t->engine.staging;
+}
+
+outcome task_admit(task *t, const task *earlier, failure *error)
+{
+    engine *e = &t->engine;
+    if (earlier && !can_follow(t, earlier))
+        return OUTCOME_WAITING;
+    if (e->staging) {
+        const outcome slots = staging_prepare(e->staging, error);
+        if (slots != OUTCOME_DONE || error->code != STATUS_OK)
+            return slots;
+        /* A middling call gets smaller pieces, so that all the client's threads have some. */
+        e->piece_bytes = min64(max64(t->moved_bytes / e->staging->slot_count / 2, MIN_PIECE_BYTES),
+                               e->staging->slot_bytes);
+    }
+    const outcome memory = claim_workspace(t, error);
+    if (memory != OUTCOME_DONE || error->code != STATUS_OK)
+        return memory;
+
+    t->lane = earlier ? earlier->lane : device_pick_lane(e->device, t->is_short);
+    t->lane->users++;
+    t->only_stream = needs_one_stream(t) ? t->lane->streams[QUEUE_RUN] : NULL;
+    stream *const one[] = {t->only_stream, t->only_stream, t->only_stream};
+    engine_start(e, t->only_stream ? one : t->lane->streams);
+    return OUTCOME_DONE;
+}
+
+void task_destroy(task *t)
+{
+    if (t->lane)
+        t->lane->users--;
+    if (t->engine.workspace) {
+        t->engine.device->backend->free(t->engine.workspace);
+        account_release(t->account, RESOURCE_DEVICE, t->engine.plan.workspace_bytes);
+    }
+    free(t);
+}

@@ -1,0 +1,33 @@
+/* A call from its turn in the connection's order until it has run: binding its operands,
+ * admitting it to memory and a lane, and giving those back. Executor only. */
+#ifndef SERVER_TASK_H
+#define SERVER_TASK_H
+
+#include "server/buffers.h"
+#include "server/engine.h"
+
+typedef struct task {
+    account *account;
+    problem problem;
+    plan_operand operands[MAX_OPERANDS];
+    int64_t moved_bytes;
+    bool is_short;
+
+    lane *lane;          /* once admitted */
+    stream *only_stream; /* if all its work is on one, so that a later call can follow it there */
+    engine engine;
+} task;
+
+/* Resolves the job's handles and lowers its call. NULL, with the failure in its reply, if it is
+ * refused. */
+task *task_create(job *j, const buffer_table *buffers, staging *slots);
+
+/* Starts the task if it can have its least working set now, and otherwise holds nothing. `earlier`
+ * is the connection's last call that is still running, or NULL. OUTCOME_DONE means that the task
+ * is running, or refused with a failure in `error`. */
+outcome task_admit(task *t, const task *earlier, failure *error);
+
+/* Its engine must be done, if it was started. */
+void task_destroy(task *t);
+
+#endif

@@ -1,0 +1,46 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# Debian keeps Netlib's BLAS in this folder, whichever library is the system's libblas.so.3.
+find_file(REFERENCE_BLAS blas/libblas.so.3 PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE} REQUIRED)
+find_program(GPUBLAS_PYTHON python3 REQUIRED DOC "A Python with NumPy, msgpack and pytest")
+
+add_compile_definitions(BUILD_FOLDER="${PROJECT_BINARY_DIR}" REFERENCE_BLAS="${REFERENCE_BLAS}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(generate_invokers support/generate_invokers.c)
+target_link_libraries(generate_invokers PRIVATE c_syntax)
+add_custom_command(OUTPUT invokers.c COMMAND generate_invokers > invokers.c DEPENDS generate_invokers)
+
+add_library(support STATIC
+  support/check.c support/daemon.c support/invoke.c support/proxy.c support/trial.c invokers.c)
+target_link_libraries(support PUBLIC client PkgConfig::CMOCKA m ${CMAKE_DL_LIBS})
+
+# A copy of the daemon that finds the rigged back end in place of the CUDA one.
+add_library(rigged_backend MODULE support/rigged_backend.c)
+target_link_libraries(rigged_backend PRIVATE cpu_backend)
+set_target_properties(rigged_backend PROPERTIES
+  PREFIX "" OUTPUT_NAME backend-cuda
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/rigged/lib/gpublas)
+add_custom_target(rigged_daemon ALL
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:gpublasd> rigged/bin/gpublasd)
+
+foreach(name routines large plan region codec numbers arguments memory async processes units)
+  add_executable(test_${name} test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE support planner cpu_backend)
+  target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
+  add_test(NAME ${name} COMMAND test_${name})
+endforeach()
+
+target_link_options(test_units PRIVATE LINKER:--wrap=transfer_scatter)
+
+foreach(name cli files wire daemon library)
+  add_test(NAME ${name} COMMAND
+    ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+endforeach()
+
+add_test(NAME generated COMMAND ${PROJECT_SOURCE_DIR}/scripts/generate --check $<TARGET_FILE:generate>)
+
+# OpenBLAS's own threads would spin against the daemon's, and TSan cannot see how they synchronise.
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES TIMEOUT 900 ENVIRONMENT
+  "OPENBLAS_NUM_THREADS=1;GPUBLAS_BUILD=${PROJECT_BINARY_DIR};GPUBLAS_SANITIZE=${GPUBLAS_SANITIZE}")

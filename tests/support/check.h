@@ -1,0 +1,50 @@
+/* cmocka, with the headers it needs first, and the checks that the tests share. */
+#ifndef TESTS_SUPPORT_CHECK_H
+#define TESTS_SUPPORT_CHECK_H
+
+#include "gpublas.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+#undef fail /* protocol/status.h has its own */
+
+#include "protocol/numbers.h"
+#include "protocol/status.h"
+
+_Noreturn void check_failed(const char *file, int line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Unlike cmocka's assertions, this is known not to return. */
+#define require(condition, ...) \
+    ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, __VA_ARGS__))
+
+void check_status(const char *file, int line, gpublas_status got, gpublas_status wanted,
+                  const char *text);
+
+#define assert_ok(call) check_status(__FILE__, __LINE__, call, GPUBLAS_OK, "")
+
+/* The call fails with this status, and the last error contains `text`. */
+#define assert_fails(call, wanted, text) check_status(__FILE__, __LINE__, call, wanted, text)
+
+void check_doubles(const char *file, int line, const double *got, const double *wanted, int count);
+
+/* Exact, and a NaN equals a NaN. */
+#define assert_doubles(got, ...)                                          \
+    check_doubles(__FILE__, __LINE__, got, (const double[]){__VA_ARGS__}, \
+                  COUNT_OF(((const double[]){__VA_ARGS__})))
+
+void *must_calloc(int64_t count, int64_t bytes);
+double *filled(int64_t count, double value);
+void assert_all(const double *values, int64_t count, double wanted);
+
+/* For loops that wait for another process: sleeps a little, and fails after a minute or so. */
+void keep_waiting(int *tries, const char *what);
+
+#endif

@@ -1,0 +1,158 @@
+#include "tests/support/daemon.h"
+
+#include "client/connection.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_WORDS = 24 };
+
+test_daemon common_daemon;
+gpublas_handle common;
+
+static const char *backend_name(void)
+{
+    const char *name = getenv("GPUBLAS_TEST_BACKEND");
+    return name ? name : "cpu";
+}
+
+static test_daemon launch(const char *program, const char *backend, const char *const *flags)
+{
+    test_daemon d = {.folder = "/tmp/gpublas-test-XXXXXX"};
+    require(mkdtemp(d.folder), "cannot make a folder");
+    snprintf(d.socket, sizeof d.socket, "%s/socket", d.folder);
+    const char *words[MAX_WORDS] = {program,   "--listen",  d.socket, "--log-level",
+                                    "warning", "--backend", backend};
+    for (int i = 7; *flags; i++)
+        words[i] = *flags++;
+    d.pid = fork();
+    require(d.pid >= 0, "cannot fork");
+    if (d.pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (chdir(d.folder) == 0)
+            execv(program, (char **)words);
+        _exit(127);
+    }
+    gpublas_handle h;
+    for (int tries = 0; gpublas_connect(d.socket, &h) != GPUBLAS_OK;) {
+        require(waitpid(d.pid, NULL, WNOHANG) == 0, "the %s daemon did not start", backend_name());
+        keep_waiting(&tries, "the daemon to start");
+    }
+    const gpublas_info info = info_of(h);
+    assert_string_equal(info.backend, backend_name());
+    assert_ok(gpublas_close(h));
+    return d;
+}
+
+test_daemon daemon_start(const char *flag, ...)
+{
+    const char *flags[MAX_WORDS] = {flag};
+    va_list more;
+    va_start(more, flag);
+    for (int i = 0; flags[i]; i++)
+        flags[i + 1] = va_arg(more, const char *);
+    va_end(more);
+    return launch(BUILD_FOLDER "/bin/gpublasd", backend_name(), flags);
+}
+
+/* The rigged back end stands where that copy of the daemon looks for the CUDA module. */
+test_daemon daemon_start_rigged(void)
+{
+    return launch(BUILD_FOLDER "/tests/rigged/bin/gpublasd", "cuda", (const char *[]){NULL});
+}
+
+void daemon_rig(const test_daemon *d, const char *fault, bool on)
+{
+    char path[64];
+    snprintf(path, sizeof path, "%s/%s", d->folder, fault);
+    if (on)
+        assert_int_equal(close(creat(path, 0600)), 0);
+    else
+        unlink(path);
+}
+
+int daemon_end(test_daemon *d, int signal_number)
+{
+    int outcome = 0;
+    kill(d->pid, signal_number);
+    for (int tries = 0; waitpid(d->pid, &outcome, WNOHANG) == 0;)
+        keep_waiting(&tries, "the daemon to end");
+    const char *const leftovers[] = {"socket", "hold", "fail", "scarce"};
+    for (int i = 0; i < COUNT_OF(leftovers); i++)
+        daemon_rig(d, leftovers[i], false);
+    rmdir(d->folder);
+    return outcome;
+}
+
+void daemon_stop(test_daemon *d)
+{
+    assert_int_equal(daemon_end(d, SIGTERM), 0);
+}
+
+gpublas_handle daemon_connect(const test_daemon *d)
+{
+    gpublas_handle h;
+    assert_ok(gpublas_connect(d->socket, &h));
+    return h;
+}
+
+void stage_everything(gpublas_handle h, int64_t slot_bytes)
+{
+    h->connection->options.max_inline_bytes = 0;
+    h->connection->options.slot_bytes = slot_bytes;
+}
+
+void inline_everything(gpublas_handle h)
+{
+    h->connection->options.max_inline_bytes = INT64_MAX;
+}
+
+gpublas_info info_of(gpublas_handle h)
+{
+    gpublas_info info = {.size = sizeof info};
+    assert_ok(gpublas_get_info(h, &info));
+    return info;
+}
+
+static double *fill_new(gpublas_handle h, gpublas_status (*alloc)(gpublas_handle, int64_t, void **),
+                        int64_t count, double value)
+{
+    void *array;
+    double *values = filled(count, value);
+    assert_ok(alloc(h, count * 8, &array));
+    assert_ok(gpublas_memcpy(h, array, values, count * 8));
+    free(values);
+    return array;
+}
+
+double *shared_doubles(gpublas_handle h, int64_t count, double value)
+{
+    return fill_new(h, gpublas_host_alloc, count, value);
+}
+
+double *resident_doubles(gpublas_handle h, int64_t count, double value)
+{
+    return fill_new(h, gpublas_device_alloc, count, value);
+}
+
+int start_common(void **state)
+{
+    (void)state;
+    common_daemon = daemon_start(NULL);
+    common = daemon_connect(&common_daemon);
+    return 0;
+}
+
+/* cmocka does not count a failed tear-down as a failure, so this exits. */
+int stop_common(void **state)
+{
+    (void)state;
+    if (gpublas_close(common) != GPUBLAS_OK || daemon_end(&common_daemon, SIGTERM) != 0) {
+        print_error("the daemon did not stop cleanly\n");
+        exit(EXIT_FAILURE);
+    }
+    return 0;
+}

@@ -1,0 +1,46 @@
+/* Real daemons for tests, each on a socket of its own. GPUBLAS_TEST_BACKEND chooses the back end:
+ * cpu, the default, or cuda, which fails without a GPU. */
+#ifndef TESTS_SUPPORT_DAEMON_H
+#define TESTS_SUPPORT_DAEMON_H
+
+#include "tests/support/check.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid;
+    char folder[32], socket[64];
+} test_daemon;
+
+/* Further flags follow, ended by NULL. */
+test_daemon daemon_start(const char *flag, ...);
+
+/* The same, with tests/support/rigged_backend.c around the back end. */
+test_daemon daemon_start_rigged(void);
+
+/* Switches one of its faults: "hold", "fail" or "scarce". */
+void daemon_rig(const test_daemon *d, const char *fault, bool on);
+
+/* Sends a signal, unless it is 0, and returns the wait status once the daemon has ended. */
+int daemon_end(test_daemon *d, int signal_number);
+
+/* Checks that it exits cleanly on SIGTERM, which includes the sanitizers' checks. */
+void daemon_stop(test_daemon *d);
+
+gpublas_handle daemon_connect(const test_daemon *d);
+
+/* Makes the connection stage every ordinary array, through slots of this size. */
+void stage_everything(gpublas_handle h, int64_t slot_bytes);
+void inline_everything(gpublas_handle h);
+
+gpublas_info info_of(gpublas_handle h);
+double *shared_doubles(gpublas_handle h, int64_t count, double value);
+double *resident_doubles(gpublas_handle h, int64_t count, double value);
+
+/* A cmocka group's set-up and tear-down for these two. */
+extern test_daemon common_daemon;
+extern gpublas_handle common;
+int start_common(void **state);
+int stop_common(void **state);
+
+#endif

@@ -1,0 +1,48 @@
+/* A random valid call, with its data and the reference's result.
+ *
+ * The values are small integers, so sums are exact in any order and results must be equal, not
+ * close. Whatever the call must not read is NaN, and every byte that it must not write, guards and
+ * padding included, is checked. */
+#ifndef TESTS_SUPPORT_TRIAL_H
+#define TESTS_SUPPORT_TRIAL_H
+
+#include "tests/support/check.h"
+
+#include "protocol/validate.h"
+#include "tests/support/dice.h"
+
+typedef struct {
+    int64_t least_size, most_size; /* of matrices; vectors are longer */
+    bool with_specials;            /* NaNs and infinities among the data */
+} trial_shape;
+
+typedef struct {
+    char *actual, *expected; /* both start as the input */
+    int64_t bytes;
+    int64_t lead_bytes; /* before the operand's first element */
+} trial_array;
+
+typedef struct {
+    call call; /* its pointers are into `actual` */
+    footprint footprint;
+    trial_array arrays[MAX_OPERANDS];
+    char description[320];
+} trial;
+
+typedef enum { KIND_ORDINARY, KIND_SHARED, KIND_RESIDENT, KIND_COUNT } memory_kind;
+
+/* A valid call without its pointers. */
+call random_call(dice *d, family_id family, element_type type, trial_shape shape);
+
+trial trial_new(dice *d, family_id family, element_type type, trial_shape shape);
+
+/* Runs it through gpublas.h with its operands in these kinds of memory, into `actual`. */
+void trial_run(trial *t, gpublas_handle h, const memory_kind kinds[MAX_OPERANDS]);
+
+/* Compares `actual` with `expected`, and frees the trial. */
+void trial_check(trial *t);
+
+/* Steps through every routine; start with `*position` at 0. */
+bool next_routine(int *position, family_id *family, element_type *type);
+
+#endif

@@ -1,0 +1,221 @@
+"""gpublas-cli's commands, against NumPy."""
+
+import glob
+import io
+import itertools
+import os
+import pathlib
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from conftest import BACKEND, CLI, Daemon, run_cli, wait_for
+
+TYPES = [np.float32, np.float64, np.complex64, np.complex128]
+OPS = {"n": lambda m: m, "t": lambda m: m.T, "c": lambda m: m.conj().T}
+RANDOM = np.random.default_rng(1)
+
+
+def save(name, shape, dtype=np.float64, order="C"):
+    """Small integers, so that results are exact."""
+    values = RANDOM.integers(-4, 5, shape).astype(dtype)
+    if np.issubdtype(dtype, np.complexfloating):
+        values += 1j * RANDOM.integers(-4, 5, shape)
+    with open(name, "wb") as file:
+        np.save(file, np.asarray(values, order=order))
+    return values
+
+
+def assert_result(cli, words, expected):
+    cli(*words.split(), "-o", "out.npy")
+    result = np.load("out.npy")
+    assert (result.dtype, result.shape) == (expected.dtype, expected.shape)
+    np.testing.assert_array_equal(result, expected)
+
+
+def test_the_main_job_says_where_it_ran(cli):
+    a, b = save("a.bin", (700, 500)), save("b.bin", (500, 600))
+    done = cli("gemm", "a.bin", "b.bin", "-o", "c.bin")
+    np.testing.assert_array_equal(np.load("c.bin"), a @ b)
+    np.testing.assert_array_equal(np.load("a.bin"), a)
+    assert done.stdout == ""
+    assert "writing c.bin in .npy format" in done.stderr
+    assert ("dgemm ran on the GPU" if BACKEND == "cuda" else "dgemm ran on the CPU") in done.stderr
+    assert sorted(os.listdir()) == ["a.bin", "b.bin", "c.bin"]
+
+
+@pytest.mark.parametrize("orders", itertools.product("CF", repeat=2))
+def test_gemm_takes_every_transpose_in_every_order(cli, orders):
+    for trans_a, trans_b in itertools.product(OPS, repeat=2):
+        a = save("a", (3, 4) if trans_a == "n" else (4, 3), np.complex128, orders[0])
+        b = save("b", (4, 5) if trans_b == "n" else (5, 4), np.complex128, orders[1])
+        c = save("c", (3, 5), np.complex128, orders[1])
+        assert_result(
+            cli,
+            f"gemm a b c --trans-a {trans_a} --trans-b {trans_b} --alpha 1+2j --beta -3",
+            (1 + 2j) * OPS[trans_a](a) @ OPS[trans_b](b) - 3 * c,
+        )
+
+
+@pytest.mark.parametrize("dtype", TYPES)
+def test_every_command_in_every_precision(cli, dtype):
+    a, b, c = save("a", (4, 3), dtype), save("b", (3, 3), dtype), save("c", (4, 3), dtype, "F")
+    x, y, z = save("x", 3, dtype), save("y", 4, dtype), save("z", 3, dtype)
+    assert_result(cli, "gemm a b c", a @ b + c)
+    assert_result(cli, "gemm a x", a @ x)
+    assert_result(cli, "gemv a x y --alpha 2 --beta 3", 2 * a @ x + 3 * y)
+    assert_result(cli, "gemv c y --trans c", c.conj().T @ y)
+    assert_result(cli, "gemv a y --trans c", a.conj().T @ y)
+    assert_result(cli, "ger y x --alpha -1", -np.outer(y, x))
+    assert_result(cli, "ger y x c --conj", np.outer(y, x.conj()) + c)
+    assert_result(cli, "axpy x z --alpha 2", 2 * x + z)
+    assert_result(cli, "axpy a c", a + c)
+    assert_result(cli, "scal c --alpha 0.5", c / 2)
+    assert_result(cli, "dot x z", x @ z)
+    assert_result(cli, "dotc x z", np.vdot(x, z))
+    assert_result(cli, "asum a", (abs(a.real) + abs(a.imag)).sum())
+    assert float(cli("nrm2", "a").stdout) == pytest.approx(np.linalg.norm(a), rel=1e-6)
+    assert cli("iamax", "y").stdout == f"{np.argmax(abs(y.real) + abs(y.imag))}\n"
+
+
+def test_mixed_types_are_promoted(cli):
+    single, double = save("s", (2, 2), np.float32), save("d", (2, 2))
+    whole, pair = save("i", (2, 2), np.int16), save("c", (2, 2), np.complex64)
+    assert_result(cli, "gemm s d", single @ double)
+    assert_result(cli, "gemm c d", pair @ double)
+    assert_result(cli, "gemm i i", (whole @ whole).astype(np.float64))
+    assert_result(cli, "scal s --alpha 2j", (2j * single).astype(np.complex64))
+
+
+def test_empty_matrices_multiply(cli):
+    a, b = save("a", (2, 0)), save("b", (0, 3))
+    assert_result(cli, "gemm a b", a @ b)
+    assert_result(cli, "gemm b b --trans-b t", b @ b.T)
+
+
+def test_text_goes_to_standard_output(cli):
+    np.save("a.npy", [[1, 2], [3, 4.5]])
+    np.save("z.npy", [1 + 2j, -0.5 - 1j])
+    assert cli("gemm", "a.npy", "a.npy").stdout == "7 11\n16.5 26.25\n"
+    assert cli("scal", "z.npy").stdout == "1+2j\n-0.5-1j\n"
+
+
+def test_operands_and_results_go_through_pipes(cli):
+    a = save("a", (400, 400))
+    done = cli(
+        "gemm", "-", "a", "--format", "npy", input=pathlib.Path("a").read_bytes(), text=False
+    )
+    np.testing.assert_array_equal(np.load(io.BytesIO(done.stdout)), a @ a)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (
+            "gemm a a",
+            "cannot multiply a (2x3) by a (2x3): 3 columns against 2 rows; try --trans-b t",
+        ),
+        ("gemm a a a --trans-b t", "cannot add a (2x3) to the product, which is 2x2"),
+        ("gemv a x", "3 columns against 2 elements; try --trans t"),
+        ("gemv a a", "gemv needs a vector, but a is 2x3"),
+        ("axpy x a", "axpy needs equal shapes, but x is 2 and a is 2x3"),
+        ("dot a a", "dot needs a vector"),
+        ("gemm a absent", "cannot read absent: No such file or directory"),
+        ("gemm a .", "cannot read .: Is a directory"),
+        ("scal a --server ./nobody", "no daemon at ./nobody"),
+    ],
+)
+def test_a_failure_names_its_cause_and_leaves_the_output(cli, words, message):
+    save("a", (2, 3))
+    save("x", 2)
+    pathlib.Path("out.npy").write_text("before")
+    assert message in cli(*words.split(), "-o", "out.npy", code=1).stderr
+    assert pathlib.Path("out.npy").read_text() == "before"
+    assert sorted(os.listdir()) == ["a", "out.npy", "x"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("", "a command is missing"),
+        ("multiply a a", 'unknown command "multiply"'),
+        ("gemm a", "usage: gpublas-cli gemm A B [C]"),
+        ("gemm a a a a", "usage: gpublas-cli gemm A B [C]"),
+        ("gemm a a --fast", "unknown option --fast"),
+        ("gemm a a --alpha", "--alpha needs a value"),
+        ("gemm a a --alpha 1,5", '--alpha is "1,5"'),
+        ("gemm a a --trans-a x", "must be n, t or c"),
+        ("gemm a a --beta 2", "--beta scales a third operand"),
+        ("nrm2 a --alpha 2", "nrm2 does not take --alpha"),
+        ("random 2by3", 'the shape is "2by3"'),
+        ("convert a", "usage: gpublas-cli convert FILE -o OUT"),
+    ],
+)
+def test_wrong_usage_exits_with_2(cli, words, message):
+    save("a", (2, 2))
+    assert message in cli(*words.split(), code=2).stderr
+
+
+def test_a_files_name_cannot_forge_a_line(cli):
+    assert cli("show", "a\nb\x1b[2J%s", code=1).stderr.startswith(
+        "gpublas-cli: cannot read a?b?[2J%s"
+    )
+
+
+def test_help_and_version(cli):
+    assert "gemm" in cli("--help").stdout
+    assert "--trans-b" in cli("gemm", "--help").stdout
+    assert cli("--version").stdout.startswith("gpublas-cli 0.")
+
+
+def test_info_describes_the_device(cli, daemon):
+    lines = dict(map(str.strip, line.split(":", 1)) for line in cli("info").stdout.splitlines())
+    assert lines["back end"] == BACKEND
+    assert lines["socket"] == str(daemon.socket)
+    assert lines["memory"].endswith("iB")
+    assert ("compute capability" in lines) == (BACKEND == "cuda")
+    assert ("cuBLAS" if BACKEND == "cuda" else "OpenBLAS") in lines["libraries"]
+
+
+def test_the_users_socket_is_found(cli, daemon, monkeypatch):
+    monkeypatch.delenv("GPUBLAS_SERVER")
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(daemon.folder))
+    assert str(daemon.socket) in cli("info").stdout
+
+
+def processes_naming(folder):
+    found = []
+    for path in glob.glob("/proc/[0-9]*/cmdline"):
+        try:
+            found += [path] * (os.fsencode(folder) in pathlib.Path(path).read_bytes())
+        except OSError:
+            continue
+    return found
+
+
+@pytest.mark.skipif(glob.glob("/run/gpublas/*.sock"), reason="this machine has a system daemon")
+def test_with_no_daemon_a_private_one_comes_and_goes(cli, folder, monkeypatch):
+    monkeypatch.delenv("GPUBLAS_SERVER")
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
+    monkeypatch.setenv("TMPDIR", str(folder))
+    a = save("a", (300, 300))
+    done = cli("gemm", "a", "a", "-o", "c.npy")
+    np.testing.assert_array_equal(np.load("c.npy"), a @ a)
+    assert "starts its own" in done.stderr
+    assert BACKEND == "cpu" or "ran on the GPU" in done.stderr
+    assert os.listdir(folder) == []
+    assert processes_naming(folder) == []
+
+
+def test_an_interrupted_command_leaves_no_output(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save("a", (300, 300))
+    with Daemon(folder, rigged=True) as held:
+        (folder / "hold").touch()
+        command = subprocess.Popen([CLI, "gemm", "a", "a", "-o", "c.npy", "--server", held.socket])
+        wait_for(lambda: ", with 0 bytes" not in run_cli("info", "--server", held.socket).stdout)
+        command.terminate()
+        assert command.wait(60) == -signal.SIGTERM
+        (folder / "hold").unlink()
+    assert os.listdir() == ["a"]

@@ -1,0 +1,240 @@
+/* Numerical cases that BLAS libraries have got wrong, with their right values. */
+#include "tests/support/daemon.h"
+
+#include "tests/support/dice.h"
+
+#include <float.h>
+#include <math.h>
+
+#define ROW GPUBLAS_ROW_MAJOR
+#define COL GPUBLAS_COL_MAJOR
+#define N GPUBLAS_NO_TRANS
+#define T GPUBLAS_TRANS
+
+static void gemm_with_zero_beta_ignores_nan_in_c(void **state)
+{
+    const double a[] = {1, 2, 3, 4}, b[] = {5, 6, 7, 8};
+    double c[4], *on_device = resident_doubles(common, 4, NAN);
+    assert_ok(gpublas_dgemm(common, ROW, N, N, 2, 2, 2, 1, a, 2, b, 2, 0, on_device, 2));
+    assert_ok(gpublas_memcpy(common, c, on_device, sizeof c));
+    assert_doubles(c, 19, 22, 43, 50);
+}
+
+static void gemm_with_zero_k_or_alpha_scales_c_and_needs_no_a_or_b(void **state)
+{
+    double c[] = {1, 2, 3, 4};
+    assert_ok(gpublas_dgemm(common, ROW, N, N, 2, 2, 0, 1, NULL, 1, NULL, 2, 2, c, 2));
+    assert_doubles(c, 2, 4, 6, 8);
+    assert_ok(gpublas_dgemm(common, ROW, N, N, 2, 2, 5, 0, NULL, 5, NULL, 2, -1, c, 2));
+    assert_doubles(c, -2, -4, -6, -8);
+}
+
+static void gemv_with_no_columns_leaves_y_unscaled(void **state)
+{
+    double y[] = {1, 2};
+    assert_ok(gpublas_dgemv(common, COL, N, 2, 0, 1, NULL, 2, NULL, 1, 5, y, 1));
+    assert_doubles(y, 1, 2);
+}
+
+/* The daemon inherits the variables that `main` sets to ask cuBLAS for less precision. */
+static void sgemm_keeps_full_precision(void **state)
+{
+    enum { SIZE = 256, COUNT = SIZE * SIZE };
+    static float a[COUNT], identity[COUNT], c[COUNT];
+    for (int i = 0; i < COUNT; i += SIZE + 1) {
+        a[i] = 2049;
+        identity[i] = 1;
+    }
+    a[1] = 1 + FLT_EPSILON;
+    assert_ok(
+        gpublas_sgemm(common, COL, N, N, SIZE, SIZE, SIZE, 1, a, SIZE, identity, SIZE, 0, c, SIZE));
+    for (int i = 0; i < COUNT; i++)
+        assert_true(c[i] == a[i]);
+}
+
+static void dgemm_on_real_valued_data_is_within_the_rounding_bound(void **state)
+{
+    enum { SIZE = 200, COUNT = SIZE * SIZE };
+    static double a[COUNT], b[COUNT], c[COUNT];
+    dice d = dice_new(1);
+    for (int i = 0; i < COUNT; i++) {
+        a[i] = erand48(d.state) - 0.5;
+        b[i] = erand48(d.state) - 0.5;
+    }
+    assert_ok(gpublas_dgemm(common, ROW, N, T, SIZE, SIZE, SIZE, 1, a, SIZE, b, SIZE, 0, c, SIZE));
+    for (int i = 0; i < COUNT; i++) {
+        long double sum = 0, magnitude = 0;
+        for (int l = 0; l < SIZE; l++) {
+            const long double term = (long double)a[i / SIZE * SIZE + l] * b[i % SIZE * SIZE + l];
+            sum += term;
+            magnitude += fabsl(term);
+        }
+        assert_true(fabsl(c[i] - sum) <= SIZE * DBL_EPSILON * magnitude);
+    }
+}
+
+static void scal_by_zero_keeps_nan_and_makes_nan_of_infinity(void **state)
+{
+    double x[] = {NAN, INFINITY, 3}, z[] = {INFINITY, 1};
+    assert_ok(gpublas_dscal(common, 3, 0, x, 1));
+    assert_doubles(x, NAN, NAN, 0);
+    assert_ok(gpublas_zdscal(common, 1, 2, z, 1));
+    assert_doubles(z, INFINITY, 2);
+}
+
+static void axpy_with_a_negative_increment_runs_backwards(void **state)
+{
+    const double x[] = {1, 2, 3};
+    double y[] = {0, 0, 0};
+    assert_ok(gpublas_daxpy(common, 3, 1, x, -1, y, 1));
+    assert_doubles(y, 3, 2, 1);
+}
+
+static void an_output_with_a_zero_increment_is_updated_in_order(void **state)
+{
+    double x[] = {1, 2, 3}, y = 10;
+    assert_ok(gpublas_daxpy(common, 3, 2, x, 1, &y, 0));
+    assert_doubles(&y, 22);
+    assert_ok(gpublas_dswap(common, 3, x, 1, &y, 0));
+    assert_doubles(x, 22, 1, 2);
+    assert_doubles(&y, 3);
+}
+
+static double dnrm2(int64_t n, const double *x, int64_t incx)
+{
+    double norm = -1;
+    assert_ok(gpublas_dnrm2(common, n, x, incx, &norm));
+    return norm;
+}
+
+static void nrm2_takes_any_increment(void **state)
+{
+    assert_true(dnrm2(2, (const double[]){3, 4}, -1) == 5);
+    assert_true(dnrm2(4, (const double[]){-3}, 0) == 6);
+    assert_true(dnrm2(0, NULL, 1) == 0);
+}
+
+static void nrm2_neither_overflows_nor_underflows(void **state)
+{
+    assert_true(fabs(dnrm2(2, (const double[]){3e200, 4e200}, 1) / 5e200 - 1) < 1e-15);
+    assert_true(fabs(dnrm2(2, (const double[]){3e-200, 4e-200}, 1) / 5e-200 - 1) < 1e-15);
+    assert_true(dnrm2(3, (const double[]){INFINITY, 1, -INFINITY}, 1) == INFINITY);
+    assert_true(isnan(dnrm2(2, (const double[]){INFINITY, NAN}, 1)));
+    float single = 0;
+    assert_ok(gpublas_scnrm2(common, 1, (const float[]){3e30F, 4e30F}, 1, &single));
+    assert_true(fabsf(single / 5e30F - 1) < 1e-6F);
+    assert_ok(gpublas_snrm2(common, 2, (const float[]){3e-30F, 4e-30F}, 1, &single));
+    assert_true(fabsf(single / 5e-30F - 1) < 1e-6F);
+}
+
+static int64_t idamax(gpublas_handle h, int64_t n, const double *x)
+{
+    int64_t index = -1;
+    assert_ok(gpublas_idamax(h, n, x, 1, &index));
+    return index;
+}
+
+static void iamax_takes_the_first_of_a_tie_and_only_a_leading_nan(void **state)
+{
+    assert_int_equal(idamax(common, 4, (const double[]){1, -3, 3, 2}), 1);
+    assert_int_equal(idamax(common, 3, (const double[]){NAN, INFINITY, 2}), 0);
+    assert_int_equal(idamax(common, 3, (const double[]){1, NAN, 2}), 2);
+    assert_int_equal(idamax(common, 3, (const double[]){0, NAN, NAN}), 0);
+}
+
+static void iamax_is_not_misled_by_a_chunk_that_starts_with_nan(void **state)
+{
+    test_daemon small = daemon_start("--device-memory", "16K", NULL);
+    gpublas_handle h = daemon_connect(&small);
+    double *x = filled(5000, NAN);
+    x[0] = 1;
+    x[3001] = x[4001] = -2;
+    assert_int_equal(idamax(h, 5000, x), 3001);
+    free(x);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&small);
+}
+
+static void ger_skips_a_zero_of_y_even_against_nan(void **state)
+{
+    double a[] = {1, 2, 3, 4};
+    assert_ok(gpublas_dger(common, COL, 2, 2, 1, (const double[]){NAN, 1}, 1,
+                           (const double[]){0, 2}, 1, a, 2));
+    assert_doubles(a, 1, 2, NAN, 6);
+}
+
+static void row_major_conjugate_gemv_with_no_rows_touches_nothing(void **state)
+{
+    const double one[] = {1, 0}, zero[] = {0, 0};
+    double y[] = {1, 2, 3, 4};
+    assert_ok(
+        gpublas_zgemv(common, ROW, GPUBLAS_CONJ_TRANS, 0, 2, one, NULL, 2, NULL, 1, zero, y, 1));
+    assert_doubles(y, 1, 2, 3, 4);
+}
+
+static void gemm_into_a_view_leaves_its_surroundings(void **state)
+{
+    const double a[] = {1, 2, 3, 4, 5, 6}, b[] = {1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1};
+    double *around = filled(24, -7);
+    assert_ok(gpublas_dgemm(common, ROW, T, N, 2, 4, 3, 1, a, 2, b, 4, 0, around + 7, 6));
+    assert_all(around, 7, -7);
+    assert_doubles(around + 7, 1, 3, 5, 9, -7, -7, 2, 4, 6, 12);
+    assert_all(around + 17, 7, -7);
+    free(around);
+}
+
+static void interleaved_blocks_of_one_array_do_not_overlap(void **state)
+{
+    /* LAPACK's update of a trailing block: A22 -= A21 A12. */
+    const double start[] = {9, 1, 2, 3, 10, 20, 4, 30, 40};
+    double ordinary[9],
+        *arrays[] = {ordinary, shared_doubles(common, 9, 0), resident_doubles(common, 9, 0)};
+    for (int i = 0; i < COUNT_OF(arrays); i++) {
+        double *m = arrays[i], result[9];
+        assert_ok(gpublas_memcpy(common, m, start, sizeof start));
+        assert_ok(gpublas_dgemm(common, COL, N, N, 2, 2, 1, -1, m + 1, 3, m + 3, 3, 1, m + 4, 3));
+        assert_ok(gpublas_memcpy(common, result, m, sizeof result));
+        assert_doubles(result, 9, 1, 2, 3, 7, 14, 4, 26, 32);
+    }
+}
+
+static void an_elementwise_output_may_be_its_input(void **state)
+{
+    enum { COUNT = 300000 };
+    double *arrays[] = {filled(COUNT, 2), shared_doubles(common, COUNT, 2),
+                        resident_doubles(common, COUNT, 2)};
+    for (int i = 0; i < COUNT_OF(arrays); i++) {
+        double square = 0;
+        assert_ok(gpublas_daxpy(common, COUNT, 2, arrays[i], 1, arrays[i], 1));
+        assert_ok(gpublas_ddot(common, COUNT, arrays[i], 1, arrays[i], 1, &square));
+        assert_doubles(&square, 36.0 * COUNT);
+    }
+    free(arrays[0]);
+}
+
+int main(void)
+{
+    setenv("NVIDIA_TF32_OVERRIDE", "1", 1);
+    setenv("CUBLAS_EMULATE_SINGLE_PRECISION", "1", 1);
+    setenv("CUBLAS_EMULATE_DOUBLE_PRECISION", "1", 1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gemm_with_zero_beta_ignores_nan_in_c),
+        cmocka_unit_test(gemm_with_zero_k_or_alpha_scales_c_and_needs_no_a_or_b),
+        cmocka_unit_test(gemv_with_no_columns_leaves_y_unscaled),
+        cmocka_unit_test(sgemm_keeps_full_precision),
+        cmocka_unit_test(dgemm_on_real_valued_data_is_within_the_rounding_bound),
+        cmocka_unit_test(scal_by_zero_keeps_nan_and_makes_nan_of_infinity),
+        cmocka_unit_test(axpy_with_a_negative_increment_runs_backwards),
+        cmocka_unit_test(an_output_with_a_zero_increment_is_updated_in_order),
+        cmocka_unit_test(nrm2_takes_any_increment),
+        cmocka_unit_test(nrm2_neither_overflows_nor_underflows),
+        cmocka_unit_test(iamax_takes_the_first_of_a_tie_and_only_a_leading_nan),
+        cmocka_unit_test(iamax_is_not_misled_by_a_chunk_that_starts_with_nan),
+        cmocka_unit_test(ger_skips_a_zero_of_y_even_against_nan),
+        cmocka_unit_test(row_major_conjugate_gemv_with_no_rows_touches_nothing),
+        cmocka_unit_test(gemm_into_a_view_leaves_its_surroundings),
+        cmocka_unit_test(interleaved_blocks_of_one_array_do_not_overlap),
+        cmocka_unit_test(an_elementwise_output_may_be_its_input),
+    };
+    return cmocka_run_group_tests(tests, start_common, stop_common);
+}

@@ -1,0 +1,229 @@
+/* Lowering and planning, without a daemon. A small machine runs each plan in an order that is as
+ * lopsided as the dependencies allow, so a missing one gives a wrong result. */
+#include "tests/support/trial.h"
+
+#include "server/backend/cpu/cpu.h"
+#include "server/plan/plan.h"
+
+typedef struct {
+    int64_t bytes[QUEUE_COUNT][MAX_OPERANDS];
+    int64_t steps[QUEUE_COUNT];
+    int64_t uploads_before_first_download;
+    double largest_launch_flops;
+} traffic;
+
+static const plan_limits roomy = {64 * GIB, 16 * MIB, 256, INT64_C(1) << 44, 2 * MIB};
+
+static void make_plan(plan *p, const call *c, const bool resident[MAX_OPERANDS], plan_limits limits)
+{
+    footprint f;
+    failure error;
+    require(validate_call(c, &f, &error) == STATUS_OK, "%s", error.message);
+    plan_operand operands[MAX_OPERANDS];
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        operands[i] = (plan_operand){f.operands[i], resident[i]};
+    const problem lowered = lower(c, &f);
+    plan_init(p, &lowered, operands, limits);
+    assert_true(p->workspace_bytes <= limits.budget_bytes);
+}
+
+static char *address(const call *c, char *workspace, place where)
+{
+    return (where.operand == IN_WORKSPACE ? workspace : c->operands[where.operand].pointer) +
+           where.offset_bytes;
+}
+
+static void execute(const plan *p, const call *c, char *workspace, queue_id queue, const step *s)
+{
+    if (queue == QUEUE_RUN) {
+        primitive placed = s->run.primitive;
+        for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
+            placed.arrays[i] = s->run.places[i].ld ? address(c, workspace, s->run.places[i]) : NULL;
+        cpu_run_now(&placed);
+        return;
+    }
+    const region *r = &p->operands[s->move.operand].extent.region;
+    assert_true(region_contains(r, s->move.part));
+    char *host = c->operands[s->move.operand].pointer, *tile = address(c, workspace, s->move.place);
+    strided_copy copy = queue == QUEUE_UP ? region_gather(r, host, s->move.part, tile)
+                                          : region_scatter(r, host, s->move.part, tile);
+    *(queue == QUEUE_UP ? &copy.to_pitch_bytes : &copy.from_pitch_bytes) =
+        s->move.place.ld * r->element_bytes;
+    strided_copy_run(copy);
+}
+
+static void count(const plan *p, queue_id queue, const step *s, traffic *t)
+{
+    if (queue == QUEUE_DOWN && t->steps[queue] == 0)
+        t->uploads_before_first_download = s->after[QUEUE_UP];
+    t->steps[queue]++;
+    if (queue == QUEUE_RUN) {
+        const primitive *run = &s->run.primitive;
+        const double flops = problem_flops(&p->problem, run->m, run->n, run->k);
+        t->largest_launch_flops = flops > t->largest_launch_flops ? flops : t->largest_launch_flops;
+    } else {
+        t->bytes[queue][s->move.operand] +=
+            s->move.part.rows * s->move.part.cols *
+            p->operands[s->move.operand].extent.region.element_bytes;
+    }
+}
+
+static const step *ready_step(plan *p, queue_id queue, const traffic *t)
+{
+    const step *s = plan_peek(p, queue);
+    for (int other = 0; s && other < QUEUE_COUNT; other++)
+        s = s->after[other] <= t->steps[other] ? s : NULL;
+    return s;
+}
+
+/* Always takes the first ready queue, counting from `favourite`. Without a workspace, only counts.
+ */
+static traffic walk(plan *p, const call *c, char *workspace, int favourite, int direction)
+{
+    traffic t = {0};
+    for (int misses = 0; misses < QUEUE_COUNT;) {
+        const queue_id queue = (queue_id)((favourite + misses * direction) % QUEUE_COUNT);
+        const step *s = ready_step(p, queue, &t);
+        misses = s ? 0 : misses + 1;
+        if (!s)
+            continue;
+        if (workspace)
+            execute(p, c, workspace, queue, s);
+        count(p, queue, s, &t);
+        plan_take(p, queue);
+    }
+    require(plan_is_finished(p), "the plan is stuck");
+    return t;
+}
+
+static void run_trial(dice *d, trial *t)
+{
+    static plan p;
+    bool resident[MAX_OPERANDS] = {false};
+    for (int i = 0; i < t->footprint.count; i++)
+        resident[i] = one_in(d, 3);
+    const plan_limits limits = {.budget_bytes = MIN_BUDGET_BYTES << roll(d, 0, 6),
+                                .panel_bytes = 64 << roll(d, 0, 6),
+                                .panel_edge = roll(d, 1, 12),
+                                .max_launch_flops = one_in(d, 4) ? 4000 : INT64_MAX,
+                                .unit_bytes = 64 << roll(d, 0, 6)};
+    make_plan(&p, &t->call, resident, limits);
+    char *workspace = memset(must_calloc(p.workspace_bytes, 1), 0xff, (size_t)p.workspace_bytes);
+    const traffic moved = walk(&p, &t->call, workspace, (int)roll(d, 0, 2), (int)roll(d, 1, 2));
+    free(workspace);
+    for (int i = 0; i < t->footprint.count; i++) {
+        const extent *e = &t->footprint.operands[i];
+        if (!resident[i]) /* an output comes down exactly once */
+            assert_int_equal(moved.bytes[QUEUE_DOWN][i],
+                             e->written * region_packed_bytes(&e->region));
+        if (!e->read)
+            assert_int_equal(moved.bytes[QUEUE_UP][i], 0);
+    }
+}
+
+static void plans_give_the_reference_result_in_any_legal_order(void **state)
+{
+    dice d = dice_new(1);
+    family_id family;
+    element_type type;
+    for (int position = 0; next_routine(&position, &family, &type);) {
+        for (int round = 0; round < (family == FAMILY_GEMM ? 600 : 150); round++) {
+            trial t = trial_new(&d, family, type,
+                                (trial_shape){.most_size = 50, .with_specials = one_in(&d, 4)});
+            run_trial(&d, &t);
+            trial_check(&t);
+        }
+    }
+}
+
+static traffic dgemm_traffic(int64_t m, int64_t n, int64_t k, bool resident, plan_limits limits,
+                             int64_t *workspace_bytes)
+{
+    static plan p;
+    const call c = {FAMILY_GEMM,
+                    TYPE_F64,
+                    {0, LAYOUT_COL, TRANS_NONE, TRANS_NONE, m, n, k},
+                    {{1, 0}, {0, 0}},
+                    {{.kind = OPERAND_STAGED, .stride = m},
+                     {.kind = OPERAND_STAGED, .stride = k},
+                     {.kind = OPERAND_STAGED, .stride = m}}};
+    make_plan(&p, &c, (const bool[]){resident, resident, resident}, limits);
+    *workspace_bytes = p.workspace_bytes;
+    return walk(&p, &c, NULL, 0, 1);
+}
+
+static void a_gemm_that_fits_moves_everything_once_and_overlaps(void **state)
+{
+    const int64_t shapes[][3] = {{8192, 8192, 8192}, {40000, 300, 784}, {300, 40000, 784}};
+    for (int i = 0; i < COUNT_OF(shapes); i++) {
+        const int64_t m = shapes[i][0], n = shapes[i][1], k = shapes[i][2];
+        int64_t workspace_bytes;
+        const traffic t = dgemm_traffic(m, n, k, false, roomy, &workspace_bytes);
+        assert_int_equal(t.bytes[QUEUE_UP][0], m * k * 8);
+        assert_int_equal(t.bytes[QUEUE_UP][1], k * n * 8);
+        assert_int_equal(t.bytes[QUEUE_UP][2], 0);
+        assert_true(t.steps[QUEUE_DOWN] >= 8);
+        assert_int_equal(t.uploads_before_first_download, 2);
+    }
+}
+
+static void a_deep_gemm_streams_along_k(void **state)
+{
+    int64_t workspace_bytes;
+    const traffic t = dgemm_traffic(200, 200, 1000000, false, roomy, &workspace_bytes);
+    assert_true(t.steps[QUEUE_RUN] >= 8);
+    assert_int_equal(t.bytes[QUEUE_UP][0], 200 * INT64_C(1000000) * 8);
+    assert_int_equal(t.steps[QUEUE_DOWN], 1);
+    assert_true(workspace_bytes < t.bytes[QUEUE_UP][0] / 2);
+}
+
+static void a_capped_gemm_repeats_few_uploads(void **state)
+{
+    plan_limits capped = roomy;
+    capped.budget_bytes = 2 * GIB;
+    int64_t workspace_bytes;
+    const traffic t = dgemm_traffic(16384, 16384, 16384, false, capped, &workspace_bytes);
+    assert_true(t.bytes[QUEUE_UP][0] + t.bytes[QUEUE_UP][1] <= 4 * GIB * 2);
+}
+
+static void a_resident_gemm_is_one_primitive_unless_it_is_very_long(void **state)
+{
+    int64_t workspace_bytes;
+    traffic t = dgemm_traffic(16384, 16384, 16384, true, roomy, &workspace_bytes);
+    assert_int_equal(t.steps[QUEUE_RUN], 1);
+    assert_int_equal(t.steps[QUEUE_UP] + t.steps[QUEUE_DOWN] + workspace_bytes, 0);
+    t = dgemm_traffic(60000, 60000, 60000, true, roomy, &workspace_bytes);
+    assert_true(t.largest_launch_flops <= (double)roomy.max_launch_flops);
+}
+
+static void a_huge_n_with_zero_increments_makes_short_launches(void **state)
+{
+    static plan p;
+    const call c = {FAMILY_AXPY,
+                    TYPE_F32,
+                    {[PARAM_N] = MAX_SIZE},
+                    {{1, 0}},
+                    {{.kind = OPERAND_STAGED}, {.kind = OPERAND_STAGED}}};
+    make_plan(&p, &c, (const bool[]){true, true, true}, roomy);
+    const step *first = plan_peek(&p, QUEUE_RUN);
+    require(first, "there is no step");
+    assert_in_range(first->run.primitive.n, 1, 1 << 20);
+}
+
+int main(void)
+{
+    failure error;
+    if (!cpu_backend_open(0, &error)) {
+        print_error("%s\n", error.message);
+        return EXIT_FAILURE;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plans_give_the_reference_result_in_any_legal_order),
+        cmocka_unit_test(a_gemm_that_fits_moves_everything_once_and_overlaps),
+        cmocka_unit_test(a_deep_gemm_streams_along_k),
+        cmocka_unit_test(a_capped_gemm_repeats_few_uploads),
+        cmocka_unit_test(a_resident_gemm_is_one_primitive_unless_it_is_very_long),
+        cmocka_unit_test(a_huge_n_with_zero_increments_makes_short_launches),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,96 @@
+/* Regions, against brute force. */
+#include "tests/support/check.h"
+
+#include "protocol/region.h"
+#include "tests/support/dice.h"
+
+static region random_region(dice *d)
+{
+    region r = {.rows = roll(d, 0, 4), .cols = roll(d, 0, 9), .element_bytes = 1 << roll(d, 0, 2)};
+    r.ld = max64(r.rows, 1) + roll(d, 0, 14);
+    return r;
+}
+
+/* Marks the region's bytes, and says whether one was marked already. */
+static bool paint(bool *marks, const region *r, int64_t start)
+{
+    bool hit = false;
+    for (int64_t j = 0; j < r->cols; j++) {
+        for (int64_t i = 0; i < r->rows * r->element_bytes; i++) {
+            hit |= marks[start + j * region_pitch_bytes(r) + i];
+            marks[start + j * region_pitch_bytes(r) + i] = true;
+        }
+    }
+    return hit;
+}
+
+static void overlap_is_exact(void **state)
+{
+    dice d = dice_new(1);
+    int overlaps = 0;
+    for (int round = 0; round < 200000; round++) {
+        const region a = random_region(&d), b = random_region(&d);
+        const int64_t a_start = roll(&d, 0, 120), b_start = roll(&d, 0, 120);
+        bool marks[1024] = {false};
+        paint(marks, &a, a_start);
+        const bool expected = paint(marks, &b, b_start);
+        overlaps += expected;
+        assert_int_equal(regions_overlap(&a, (uint64_t)a_start, &b, (uint64_t)b_start), expected);
+    }
+    assert_in_range(overlaps, 20000, 180000);
+}
+
+static void overlap_of_huge_interleaved_vectors_is_decided(void **state)
+{
+    const region even = {1, INT64_C(1) << 40, 6, 8}, other = {1, INT64_C(1) << 40, 10, 8};
+    assert_false(regions_overlap(&even, 4096, &other, 4096 + 8));
+    assert_true(regions_overlap(&even, 4096, &other, 4096 + 16));
+}
+
+static void pieces_cover_a_rectangle_in_storage_order(void **state)
+{
+    dice d = dice_new(2);
+    for (int round = 0; round < 2000; round++) {
+        const rect whole = {roll(&d, 0, 3), roll(&d, 0, 12), roll(&d, 0, 3), roll(&d, 0, 12)};
+        const int64_t most = roll(&d, 1, 40);
+        int64_t done = 0;
+        for (rect piece = {0}; rect_next_piece(whole, most, &piece);) {
+            assert_in_range(piece.rows * piece.cols, 1, most);
+            assert_true(piece.cols == 1 || piece.rows == whole.rows);
+            assert_int_equal(piece.row - whole.row + (piece.col - whole.col) * whole.rows, done);
+            done += piece.rows * piece.cols;
+            assert_int_equal(rect_ends_with(whole, piece), done == whole.rows * whole.cols);
+        }
+        assert_int_equal(done, whole.rows * whole.cols);
+    }
+}
+
+static void span_leaves_out_the_last_padding_and_saturates(void **state)
+{
+    assert_int_equal(region_span_bytes(&(region){2, 3, 10, 8}), 22 * 8);
+    assert_int_equal(region_span_bytes(&(region){0, 3, 10, 8}), 0);
+    assert_int_equal(region_span_bytes(&(region){2, 3, INT64_MAX / 2, 8}), INT64_MAX);
+}
+
+static void contains_refuses_any_part_that_sticks_out(void **state)
+{
+    const region r = {4, 5, 9, 8};
+    const rect outside[] = {{-1, 2, 0, 1},        {3, 2, 0, 1},        {0, 1, 4, 2},
+                            {0, 0, 0, 1},         {0, 1, -1, 1},       {0, 1, 0, -1},
+                            {1, INT64_MAX, 0, 1}, {0, 1, INT64_MAX, 1}};
+    assert_true(region_contains(&r, region_whole(&r)));
+    for (int i = 0; i < COUNT_OF(outside); i++)
+        assert_false(region_contains(&r, outside[i]));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(overlap_is_exact),
+        cmocka_unit_test(overlap_of_huge_interleaved_vectors_is_decided),
+        cmocka_unit_test(pieces_cover_a_rectangle_in_storage_order),
+        cmocka_unit_test(span_leaves_out_the_last_padding_and_saturates),
+        cmocka_unit_test(contains_refuses_any_part_that_sticks_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,121 @@
+/* Every routine against the reference BLAS, through a real daemon, with random shapes, strides,
+ * layouts, kinds of operand and memory budgets. */
+#include "tests/support/daemon.h"
+#include "tests/support/proxy.h"
+#include "tests/support/trial.h"
+
+typedef struct {
+    trial_shape shape;
+    int rounds;
+    family_id last_family;
+    int64_t resident_room_bytes;
+} campaign;
+
+static void run_one(dice *d, gpublas_handle h, family_id family, element_type type, campaign c,
+                    int round)
+{
+    c.shape.with_specials = one_in(d, 5);
+    trial t = trial_new(d, family, type, c.shape);
+    memory_kind kinds[MAX_OPERANDS] = {KIND_ORDINARY};
+    for (int i = 0; i < t.footprint.count; i++) {
+        /* The first rounds have all operands of one kind. */
+        kinds[i] = (memory_kind)(round < KIND_COUNT ? round : roll(d, 0, KIND_COUNT - 1));
+        if (kinds[i] == KIND_RESIDENT && (c.resident_room_bytes -= t.arrays[i].bytes + 256) < 0)
+            kinds[i] = KIND_ORDINARY;
+    }
+    trial_run(&t, one_in(d, 2) ? gpublas_async(h) : h, kinds);
+    trial_check(&t);
+}
+
+static void run_campaign(dice *d, gpublas_handle h, campaign c)
+{
+    family_id family;
+    element_type type;
+    c.resident_room_bytes = info_of(h).resident_quota_bytes;
+    for (int position = 0; next_routine(&position, &family, &type) && family <= c.last_family;)
+        for (int round = 0; round < c.rounds; round++)
+            run_one(d, h, family, type, c, round);
+    assert_int_equal(info_of(h).used_bytes, 0);
+}
+
+/* Ordinary operands go inline on one connection, and staged on another. */
+static void run_within(const char *device_memory, int64_t slot_bytes, campaign c)
+{
+    test_daemon daemon = daemon_start("--device-memory", device_memory, NULL);
+    dice d = dice_new((unsigned short)(slot_bytes / 64));
+    for (int staged = 0; staged < 2; staged++) {
+        gpublas_handle h = daemon_connect(&daemon);
+        if (staged)
+            stage_everything(h, slot_bytes);
+        else
+            inline_everything(h);
+        run_campaign(&d, h, c);
+        assert_int_equal(info_of(h).pinned_used_bytes > 0, staged);
+        assert_ok(gpublas_close(h));
+    }
+    daemon_stop(&daemon);
+}
+
+static void with_ample_memory(void **state)
+{
+    run_within("1G", 4096, (campaign){{.most_size = 70}, 30, FAMILY_COUNT, 0});
+}
+
+static void with_the_least_memory_and_slots(void **state)
+{
+    run_within("16K", 64, (campaign){{.most_size = 24}, 14, FAMILY_COUNT, 0});
+}
+
+static void with_little_memory(void **state)
+{
+    run_within("96K", 1024, (campaign){{.most_size = 110}, 10, FAMILY_COUNT, 0});
+}
+
+/* Large enough for panels, three streams and several copy threads. */
+static void with_products_in_panels(void **state)
+{
+    run_within("12M", 128 * KIB,
+               (campaign){{.least_size = 520, .most_size = 640}, 4, FAMILY_GERC, 0});
+}
+
+static void with_long_vectors_in_chunks(void **state)
+{
+    test_daemon daemon = daemon_start("--device-memory", "6M", NULL);
+    gpublas_handle h = daemon_connect(&daemon);
+    dice d = dice_new(7);
+    family_id family;
+    element_type type;
+    const campaign c = {{.least_size = 6000, .most_size = 9000}, 0, 0, 4 * MIB};
+    for (int position = FAMILY_AXPY * PRECISION_COUNT;
+         next_routine(&position, &family, &type) && family != FAMILY_MEMCPY_2D;)
+        for (int round = 0; round < 4; round++)
+            run_one(&d, h, family, type, c, round);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&daemon);
+}
+
+static void through_a_socket_that_drops_descriptors(void **state)
+{
+    test_daemon daemon = daemon_start(NULL);
+    proxy p;
+    proxy_connect(&p, &daemon);
+    stage_everything(p.handle, 4096);
+    dice d = dice_new(8);
+    run_campaign(&d, p.handle, (campaign){{.most_size = 60}, 5, FAMILY_COUNT, 0});
+    assert_int_equal(info_of(p.handle).pinned_used_bytes, 0);
+    proxy_close(&p);
+    daemon_stop(&daemon);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(with_ample_memory),
+        cmocka_unit_test(with_the_least_memory_and_slots),
+        cmocka_unit_test(with_little_memory),
+        cmocka_unit_test(with_products_in_panels),
+        cmocka_unit_test(with_long_vectors_in_chunks),
+        cmocka_unit_test(through_a_socket_that_drops_descriptors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

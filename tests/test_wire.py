@@ -1,0 +1,338 @@
+"""The wire protocol as docs/protocol.md gives it, spoken with the stock msgpack package."""
+
+import fcntl
+import mmap
+import os
+import socket
+import struct
+
+import msgpack
+import numpy as np
+import pytest
+from conftest import BACKEND, Daemon, wait_for
+
+ARGUMENT, POINTER, OVERLAP, NO_MEMORY, UNSUPPORTED, SKIPPED, PROTOCOL = 1, 2, 3, 4, 6, 7, 14
+
+
+class Client:
+    def __init__(self, daemon, greet=True):
+        self.socket = socket.socket(socket.AF_UNIX)
+        self.socket.settimeout(60)
+        self.socket.connect(str(daemon.socket))
+        self.unpacker = msgpack.Unpacker()
+        self.info = self.ask({"op": "hello", "version": 1})["info"] if greet else None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.socket.close()
+
+    def send(self, message, *chunks, fds=()):
+        if chunks:
+            message = {"payload": sum(map(len, chunks)), **message}
+        if fds:
+            socket.send_fds(self.socket, [msgpack.packb(message)], fds)
+        else:
+            self.socket.sendall(b"".join(map(msgpack.packb, (message, *chunks))))
+
+    def next_object(self):
+        while True:
+            for item in self.unpacker:
+                return item
+            data = self.socket.recv(1 << 16)
+            if not data:
+                return None
+            self.unpacker.feed(data)
+
+    def receive(self):
+        while (reply := self.next_object()) == {"op": "progress"}:
+            pass
+        reply["data"] = b""
+        while len(reply["data"]) < reply.get("payload", 0):
+            reply["data"] += self.next_object()
+        return reply
+
+    def ask(self, message, *chunks, fds=()):
+        self.send(message, *chunks, fds=fds)
+        return self.receive()
+
+    def assert_works(self):
+        assert self.ask(scal(inline(16)), doubles(1, 2))["data"] == doubles(2, 4)
+
+    def assert_dropped(self, text):
+        reply = self.receive()
+        assert (reply["status"], reply["fatal"]) == (PROTOCOL, True)
+        assert text in reply["message"]
+
+
+def doubles(*values):
+    return struct.pack(f"{len(values)}d", *values)
+
+
+def inline(count=0):
+    return {"kind": "inline", "bytes": count}
+
+
+def buffer(handle, offset=0):
+    return {"kind": "buffer", "handle": handle, "offset": offset}
+
+
+def scal(x, **changes):
+    return {"op": "call", "routine": "dscal", "n": 2, "alpha": 2, "x": x, "incx": 1, **changes}
+
+
+def gemm(**changes):
+    return {
+        "op": "call", "routine": "dgemm", "layout": "row", "trans_a": "n", "trans_b": "n",
+        "m": 2, "n": 2, "k": 2, "alpha": 1.0, "beta": 0,
+        "a": inline(32), "lda": 2, "b": inline(32), "ldb": 2, "c": inline(), "ldc": 2,
+        **changes,
+    }  # fmt: skip
+
+
+def memfd(size, seals=fcntl.F_SEAL_SHRINK):
+    fd = os.memfd_create("test", os.MFD_ALLOW_SEALING)
+    os.ftruncate(fd, size)
+    fcntl.fcntl(fd, fcntl.F_ADD_SEALS, seals)
+    return fd
+
+
+@pytest.fixture
+def client(daemon):
+    with Client(daemon) as connected:
+        yield connected
+
+
+def test_hello_describes_the_daemon_and_ignores_what_it_does_not_know(daemon):
+    with Client(daemon, greet=False) as client:
+        info = client.ask({"op": "hello", "version": 7, "features": {"x": True}, 5: [1]})["info"]
+    assert (info["version"], info["backend"], info["max_message"]) == (1, BACKEND, 8192)
+    assert info["features"] == {"map": True, "slots": True}
+    assert len(info["instance"]) == 16
+
+
+def test_a_payload_may_be_cut_into_any_chunks(client):
+    data = doubles(1, 2, 3, 4, 5, 6, 7, 8)
+    reply = client.ask(gemm(id=9), data[:5], b"", data[5:40], data[40:])
+    assert (reply["id"], reply["status"], reply["data"]) == (9, 0, doubles(19, 22, 43, 50))
+
+
+def test_inline_operands_are_packed_whatever_their_strides(client):
+    assert client.ask(scal(inline(16), incx=5), doubles(1, 2))["data"] == doubles(2, 4)
+    same = gemm(b={"kind": "same", "as": "a"}, lda=9, ldb=9, ldc=7)
+    assert client.ask(same, doubles(1, 2, 3, 4))["data"] == doubles(7, 10, 15, 22)
+
+
+def test_a_scalar_is_rounded_before_it_is_compared_with_zero(client):
+    nan = struct.pack("f", float("nan"))
+    one = {"m": 1, "n": 1, "k": 1, "a": inline(4), "b": inline(4), "c": inline(4)}
+    reply = client.ask(gemm(routine="sgemm", beta=1e-60, **one), struct.pack("2f", 2, 3), nan)
+    assert reply["data"] == struct.pack("f", 6)
+
+
+def test_many_requests_in_flight_are_answered_in_order(client):
+    for number in range(200):
+        client.send(scal(inline(16), id=number, alpha=number + 2), doubles(1, 2))
+    for number in range(200):
+        reply = client.receive()
+        assert (reply["id"], reply["data"]) == (number, doubles(number + 2, 2 * number + 4))
+
+
+@pytest.mark.parametrize(
+    ("message", "status", "argument", "text"),
+    [
+        (gemm(lda=1), ARGUMENT, "lda", "dgemm: lda is 1, must be at least k (2)"),
+        (gemm(routine="dgemx\n\xe9"), UNSUPPORTED, "routine", 'unknown routine "dgemx???"'),
+        (gemm(op="launch"), UNSUPPORTED, "op", 'unknown op "launch"'),
+        (gemm(m=None), ARGUMENT, "m", "dgemm: m must be given"),
+        (gemm(m="2"), ARGUMENT, "m", "m must be a signed 64-bit integer"),
+        (gemm(m=2**63), ARGUMENT, "m", "m must be a signed 64-bit integer"),
+        (gemm(layout="C"), ARGUMENT, "layout", 'must be one of "row" "col"'),
+        (gemm(alpha=[1, 1]), ARGUMENT, "alpha", "alpha must be real"),
+        (gemm(m=3), ARGUMENT, "a", "a comes with 32 bytes, but its shape needs 48"),
+        (gemm(a={"kind": "pointer"}), ARGUMENT, "a", "kind must be one of"),
+        (gemm(c=None), ARGUMENT, "c", "c is NULL"),
+        (gemm(c={"kind": "same", "as": "a"}), ARGUMENT, "c", "only as an earlier input"),
+        (gemm(c=inline(32)), ARGUMENT, "payload", "payload is 64, but the inline operands have 96"),
+        (gemm(c=buffer(77)), POINTER, "c", "dgemm: c has an unknown handle, 77"),
+        (gemm(c={"kind": "staged"}), ARGUMENT, "", "needs a `slots` request first"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_the_connection_goes_on(
+    client, message, status, argument, text
+):
+    reply = client.ask(message, bytes(64))
+    assert (reply["status"], reply["argument"], reply["data"]) == (status, argument, b"")
+    assert text in reply["message"]
+    client.assert_works()
+
+
+def test_a_duplicate_key_is_refused(client):
+    pairs = [*scal(inline(0), n=0).items(), ("n", 5)]
+    client.socket.sendall(msgpack.Packer().pack_map_pairs(pairs))
+    assert "n must be given only once" in client.receive()["message"]
+
+
+def test_a_request_that_can_never_fit_is_drained_and_refused(client):
+    n = 1 << 20
+    huge = gemm(m=n, n=n, k=1, a=inline(8 * n), lda=1, b=inline(8 * n), ldb=n, ldc=n)
+    reply = client.ask(huge, bytes(16 * n))
+    assert reply["status"] == NO_MEMORY
+    assert "the inline operands need 8 TiB" in reply["message"]
+    client.assert_works()
+
+
+def test_the_daemon_checks_handles_ranges_and_overlap_itself(client, daemon):
+    handle = client.ask({"op": "alloc", "bytes": 32})["handle"]
+    for offset in (-8, 24, 2**63 - 1):
+        assert "x is out of range" in client.ask(scal(buffer(handle, offset)))["message"]
+    overlapping = scal(buffer(handle), routine="daxpy", y=buffer(handle, 8), incy=1)
+    assert client.ask(overlapping)["status"] == OVERLAP
+    with Client(daemon) as stranger:
+        assert stranger.ask(scal(buffer(handle)))["status"] == POINTER
+    assert client.ask({"op": "free", "handle": handle})["status"] == 0
+    assert "unknown handle" in client.ask({"op": "free", "handle": handle})["message"]
+    assert client.ask({"op": "alloc", "bytes": 32})["handle"] != handle
+
+
+def test_a_resident_operand_may_start_at_any_byte(client):
+    at = buffer(client.ask({"op": "alloc", "bytes": 32})["handle"], 3)
+    copy = {"op": "call", "routine": "memcpy", "bytes": 16}
+    client.ask({**copy, "dst": at, "src": inline(16)}, doubles(1, 2))
+    client.ask(scal(at))
+    assert client.ask({**copy, "dst": inline(), "src": at})["data"] == doubles(2, 4)
+
+
+def test_after_a_queued_failure_all_is_skipped_up_to_a_request_that_waits(client):
+    handle = client.ask({"op": "alloc", "bytes": 16})["handle"]
+    client.send(scal(buffer(99), queued=True))
+    client.send(scal(buffer(handle), queued=True))
+    client.send({"op": "free", "handle": handle, "queued": True})
+    client.send({"op": "sync"})
+    client.send({"op": "sync"})
+    assert [client.receive()["status"] for _ in range(5)] == [POINTER, SKIPPED, 0, SKIPPED, 0]
+
+
+def test_a_sealed_memfd_is_shared_and_takes_no_holes(client):
+    fd = memfd(4096)
+    with mmap.mmap(fd, 4096) as memory:
+        handle = client.ask({"op": "map"}, fds=[fd])["handle"]
+        memory[:16] = doubles(1, 2)
+        assert client.ask(scal(buffer(handle)))["status"] == 0
+        assert memory[:16] == doubles(2, 4)
+        with pytest.raises(PermissionError):
+            memory.madvise(mmap.MADV_REMOVE)
+    os.close(fd)
+
+
+def test_any_other_descriptor_is_refused_and_closed(client, daemon, tmp_path):
+    client.assert_works()
+    before = daemon.descriptors()
+    regular = os.open(tmp_path / "file", os.O_RDWR | os.O_CREAT)
+    os.ftruncate(regular, 4096)
+    cases = [
+        (memfd(4096, seals=0), "F_SEAL_SHRINK"),
+        (regular, "F_SEAL_SHRINK"),
+        (memfd(0), "empty"),
+        (memfd(4096, fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL), "F_SEAL_FUTURE_WRITE"),
+        (memfd(1 << 46), "out of pinned host memory"),
+    ]
+    for fd, text in cases:
+        assert text in client.ask({"op": "map"}, fds=[fd])["message"]
+        os.close(fd)
+    assert client.ask({"op": "map"})["status"] == UNSUPPORTED
+    wait_for(lambda: daemon.descriptors() <= before)
+
+
+def test_slots_work_as_documented_and_mix_with_inline_operands(client):
+    count, size, header = 4, 256, 65536
+    fd = memfd(header + count * size)
+    slots = {"op": "slots", "slot_count": count, "slot_bytes": size}
+    assert "need" in client.ask({**slots, "slot_bytes": 512}, fds=[fd])["message"]
+    assert "slot_count is 1" in client.ask({**slots, "slot_count": 1}, fds=[fd])["message"]
+    assert client.ask(slots, fds=[fd])["status"] == 0
+    x, y = np.arange(200.0), np.ones(200)
+    axpy = scal(inline(1600), routine="daxpy", n=200, y={"kind": "staged"}, incy=1)
+    client.send(axpy, x.tobytes())
+    with mmap.mmap(fd, 0) as memory:
+        number = drained = 0
+        while drained < 200:
+            wait_for(lambda seen=number: struct.unpack_from("q", memory)[0] > seen)
+            order = struct.unpack_from("7q", memory, 64 + number % 64 * 64)
+            action, slot, operand, row, rows, col, cols = order
+            assert (operand, row, rows) == (1, 0, 1)
+            start = header + slot * size
+            if action == 1:
+                memory[start : start + cols * 8] = y[col : col + cols].tobytes()
+            else:
+                y[col : col + cols] = np.frombuffer(memory[start : start + cols * 8])
+                drained += cols
+            number += 1
+            struct.pack_into("q", memory, 4160 + slot * 64, number)
+    assert client.receive()["status"] == 0
+    np.testing.assert_array_equal(y, 2 * x + 1)
+    os.close(fd)
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        (b"GET / HTTP/1.1\r\n", "must be a msgpack map"),
+        (b"\x81\xa1x\xdd\xff\xff\xff\xff", "longer than the limit of 8192 bytes"),
+        (b"\x81\xa1x\xc1", "not valid msgpack"),
+        (b"\x81\xa1x" + b"\x91" * 100 + b"\x01", "nested too deeply"),
+        (msgpack.packb({"op": "sync", "payload": -1}), "payload must be"),
+        (msgpack.packb({"op": "sync", "payload": 2}) + msgpack.packb(b"abc"), "not a bin chunk"),
+        (msgpack.packb(gemm())[:-3], "truncated"),
+        (msgpack.packb(gemm(payload=64)) + msgpack.packb(bytes(64))[:-1], "truncated"),
+    ],
+)
+def test_a_broken_stream_ends_only_its_own_connection(client, daemon, data, text):
+    with Client(daemon) as broken:
+        broken.send({"op": "sync", "id": 4})
+        broken.socket.sendall(data)
+        broken.socket.shutdown(socket.SHUT_WR)
+        assert broken.receive()["id"] == 4
+        broken.assert_dropped(text)
+        assert broken.next_object() is None
+    client.assert_works()
+
+
+def test_before_hello_little_is_accepted(daemon):
+    with Client(daemon, greet=False) as client:
+        client.send({"op": "alloc", "bytes": 8})
+        client.assert_dropped("the first message must be hello")
+    with Client(daemon, greet=False) as client:
+        client.send({"op": "hello", "version": 1, "padding": "x" * 2000})
+        client.assert_dropped("the limit of 1024 bytes")
+
+
+def test_a_flood_of_descriptors_ends_the_connection(daemon):
+    before, fd = daemon.descriptors(), memfd(4096)
+    with Client(daemon) as client:
+        assert client.ask({"op": "sync"}, fds=[fd] * 20)["status"] == 0
+        client.assert_dropped("descriptors were lost")
+    os.close(fd)
+    wait_for(lambda: daemon.descriptors() <= before)
+
+
+def test_a_pending_call_brings_progress_and_holds_up_no_other_client(folder):
+    with Daemon(folder, rigged=True) as held, Client(held) as client, Client(held) as other:
+        (folder / "hold").touch()
+        client.send(scal(inline(16)), doubles(1, 2))
+        assert client.next_object() == {"op": "progress"}
+        assert other.ask({"op": "info"})["info"]["inline_used"] == 32
+        (folder / "hold").unlink()
+        assert client.receive()["data"] == doubles(2, 4)
+
+
+def test_a_request_waits_for_inline_memory_that_another_holds(folder):
+    large = scal(inline(24000), n=3000, payload=24000)
+    with Daemon(folder, "--inline-memory", "64K") as small, Client(small) as second:
+        with Client(small) as stalled:
+            stalled.send(large)
+            wait_for(lambda: second.ask({"op": "info"})["info"]["inline_used"] == 48000)
+            second.send(large, doubles(*[1] * 3000))
+            assert second.next_object() == {"op": "progress"}
+        assert second.receive()["data"] == doubles(*[2] * 3000)
