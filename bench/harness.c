@@ -33,7 +33,9 @@ static double *randomise(double *values, int64_t count)
 
 static double *times_vector(const double *matrix, int64_t rows, int64_t cols, const double *x)
 {
-    double *y = memset(allocate_ordinary(rows * 8), 0, (size_t)rows * 8);
+    double *y = calloc((size_t)rows, sizeof *y);
+    if (!y)
+        give_up("out of memory");
     for (int64_t j = 0; j < cols; j++)
         for (int64_t i = 0; i < rows; i++)
             y[i] += matrix[i + j * rows] * x[j];
@@ -86,6 +88,8 @@ int main(int argc, char **argv)
     product p = {.m = strtoll(argv[2], NULL, 10),
                  .n = strtoll(argv[3], NULL, 10),
                  .k = strtoll(argv[4], NULL, 10)};
+    if (p.m < 1 || p.n < 1 || p.k < 1)
+        give_up("sizes must be positive");
     p.a = randomise(w->allocate(p.m * p.k * 8), p.m * p.k);
     p.b = randomise(w->allocate(p.k * p.n * 8), p.k * p.n);
     p.c = w->allocate(p.m * p.n * 8);

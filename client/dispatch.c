@@ -128,11 +128,11 @@ static bool is_host_copy(const outgoing *o)
 
 static void copy_on_host(const outgoing *o)
 {
-    const operand *operands = o->request.call.operands;
-    const region *from = &o->footprint.operands[0].region, *to = &o->footprint.operands[1].region;
-    if (operands[0].pointer != operands[1].pointer)
-        strided_copy_run((strided_copy){operands[1].pointer, to->ld, operands[0].pointer, from->ld,
-                                        from->rows, from->cols});
+    char *to = o->request.call.operands[0].pointer, *from = o->request.call.operands[1].pointer;
+    const region *target = &o->footprint.operands[0].region;
+    if (to != from)
+        strided_copy_run((strided_copy){to, target->ld, from, o->footprint.operands[1].region.ld,
+                                        target->rows, target->cols});
 }
 
 static status send_call(connection *to, outgoing *o, failure *error)

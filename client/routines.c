@@ -476,7 +476,7 @@ gpublas_status gpublas_memcpy(gpublas_handle h, void *dst, const void *src, int6
 {
     const call made = {.family = FAMILY_MEMCPY, .type = TYPE_F32,
                        .params = {0, 0, 0, 0, 0, bytes},
-                       .operands = {operand_at(src, 0), operand_at(dst, 0)}};
+                       .operands = {operand_at(dst, 0), operand_at(src, 0)}};
     return api_call(h, &made, NULL, NULL);
 }
 
@@ -485,7 +485,7 @@ gpublas_status gpublas_memcpy_2d(gpublas_handle h, void *dst, int64_t dst_pitch,
 {
     const call made = {.family = FAMILY_MEMCPY_2D, .type = TYPE_F32,
                        .params = {0, 0, 0, 0, width, height},
-                       .operands = {operand_at(src, src_pitch), operand_at(dst, dst_pitch)}};
+                       .operands = {operand_at(dst, dst_pitch), operand_at(src, src_pitch)}};
     return api_call(h, &made, NULL, NULL);
 }
 /* END GENERATED */

@@ -116,14 +116,14 @@ const family_spec families[FAMILY_COUNT] = {
         {VECTOR(INPUT, N), VALUE(INDEX)}),
     FAMILY(MEMCPY,
         {"memcpy"}, "dst = src, between any two kinds of memory", RULE_ELEMENTWISE,
-        {ARRAY(1, "dst"), ARRAY(0, "src"), SIZE(N, "bytes")},
-        {BYTE_RUN(INPUT), BYTE_RUN(OUTPUT)}),
+        {ARRAY(0, "dst"), ARRAY(1, "src"), SIZE(N, "bytes")},
+        {BYTE_RUN(OUTPUT), BYTE_RUN(INPUT)}),
     FAMILY(MEMCPY_2D,
         {"memcpy_2d"}, "dst = src, for `height` runs of `width` bytes; pitches are in bytes",
         RULE_ELEMENTWISE,
-        {ARRAY(1, "dst"), STRIDE(1, "dst_pitch"), ARRAY(0, "src"), STRIDE(0, "src_pitch"),
+        {ARRAY(0, "dst"), STRIDE(0, "dst_pitch"), ARRAY(1, "src"), STRIDE(1, "src_pitch"),
          SIZE(M, "width"), SIZE(N, "height")},
-        {BYTE_RUNS(INPUT), BYTE_RUNS(OUTPUT)}),
+        {BYTE_RUNS(OUTPUT), BYTE_RUNS(INPUT)}),
 };
 // clang-format on
 

@@ -106,8 +106,8 @@ typedef struct {
     const char *names[PRECISION_COUNT]; /* NULL where the precision has none */
     const char *summary;
     unsigned rules;
-    arg_spec args[MAX_ARGS + 1]; /* in CBLAS's order: Fortran's, after the layout */
-    array_spec arrays[MAX_OPERANDS];
+    arg_spec args[MAX_ARGS + 1];     /* in CBLAS's order: Fortran's, after the layout */
+    array_spec arrays[MAX_OPERANDS]; /* in the same order */
 } family_spec;
 
 extern const family_spec families[FAMILY_COUNT];

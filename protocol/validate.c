@@ -165,9 +165,8 @@ static status check_call(const call *c, footprint *out, failure *error)
     for (const arg_spec *arg = family->args; arg->kind != ARG_END && result == STATUS_OK; arg++)
         if (arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE)
             result = check_param(c, arg, error);
-    for (const arg_spec *arg = family->args; arg->kind != ARG_END && result == STATUS_OK; arg++)
-        if (arg->kind == ARG_ARRAY)
-            result = measure(c, arg->index, &out->operands[arg->index].region, error);
+    for (int i = 0; i < out->count && result == STATUS_OK; i++)
+        result = measure(c, i, &out->operands[i].region, error);
     if (result != STATUS_OK)
         return result;
 

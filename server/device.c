@@ -33,7 +33,7 @@ static const backend *open_cuda(int index, failure *error)
         void *symbol;
         backend_open *open;
     } entry = {module ? dlsym(module, BACKEND_ENTRY_NAME) : NULL};
-    if (!entry.symbol) {
+    if (!entry.open) {
         failure_set(error, STATUS_SYSTEM, "", "%s", dlerror());
         return NULL;
     }

@@ -105,7 +105,8 @@ static void on_signal(uv_signal_t *handle, int number)
         on_deadline(&s->deadline);
         return;
     }
-    log_line(LEVEL_INFO, "%s: finishing the calls in flight", strsignal(number));
+    log_line(LEVEL_INFO, "%s: finishing the calls in flight",
+             number == SIGINT ? "SIGINT" : "SIGTERM");
     stop(s, SHUTDOWN_MS);
 }
 

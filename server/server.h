@@ -5,6 +5,6 @@
 #include "server/settings.h"
 
 /* Serves until SIGTERM or SIGINT. After STATUS_DEVICE the device must not be touched again. */
-status server_run(const settings *s, device *d, ledger *accounts, failure *error);
+status server_run(const settings *wanted, device *d, ledger *accounts, failure *error);
 
 #endif

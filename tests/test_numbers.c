@@ -120,6 +120,11 @@ static void nrm2_neither_overflows_nor_underflows(void **state)
     assert_true(fabs(dnrm2(2, (const double[]){3e-200, 4e-200}, 1) / 5e-200 - 1) < 1e-15);
     assert_true(dnrm2(3, (const double[]){INFINITY, 1, -INFINITY}, 1) == INFINITY);
     assert_true(isnan(dnrm2(2, (const double[]){INFINITY, NAN}, 1)));
+    double *apart = filled(1000, 1);
+    apart[10] = INFINITY;
+    apart[900] = NAN;
+    assert_true(isnan(dnrm2(1000, apart, 1)));
+    free(apart);
     float single = 0;
     assert_ok(gpublas_scnrm2(common, 1, (const float[]){3e30F, 4e30F}, 1, &single));
     assert_true(fabsf(single / 5e30F - 1) < 1e-6F);

@@ -3,7 +3,10 @@
 #include "tests/support/trial.h"
 
 #include "server/backend/cpu/cpu.h"
+#include "server/backend/cpu/openblas.h"
 #include "server/plan/plan.h"
+
+#include <sys/mman.h>
 
 typedef struct {
     int64_t bytes[QUEUE_COUNT][MAX_OPERANDS];
@@ -108,7 +111,8 @@ static void run_trial(dice *d, trial *t)
                                 .max_launch_flops = one_in(d, 4) ? 4000 : INT64_MAX,
                                 .unit_bytes = 64 << roll(d, 0, 6)};
     make_plan(&p, &t->call, resident, limits);
-    char *workspace = memset(must_calloc(p.workspace_bytes, 1), 0xff, (size_t)p.workspace_bytes);
+    char *workspace = memset(must_calloc(p.workspace_bytes + OPENBLAS_SLACK_BYTES, 1), 0xff,
+                             (size_t)p.workspace_bytes);
     const traffic moved = walk(&p, &t->call, workspace, (int)roll(d, 0, 2), (int)roll(d, 1, 2));
     free(workspace);
     for (int i = 0; i < t->footprint.count; i++) {
@@ -133,6 +137,32 @@ static void plans_give_the_reference_result_in_any_legal_order(void **state)
             run_trial(&d, &t);
             trial_check(&t);
         }
+    }
+}
+
+static void the_cpu_back_end_reads_nothing_past_a_strided_vector(void **state)
+{
+    enum { LENGTH = 16, STRIDE_BYTES = 64 << 10, MIDDLE = STRIDE_BYTES };
+    char *fenced = mmap(NULL, (size_t)(LENGTH + 2) * STRIDE_BYTES, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_int_equal(mprotect(fenced + MIDDLE, (size_t)LENGTH * STRIDE_BYTES, PROT_READ), 0);
+    static element dense[LENGTH * LENGTH], result[LENGTH];
+    const primitive_op ops[] = {OP_GEMV, OP_DOT};
+    for (int i = 0; i < 4 * PRECISION_COUNT; i++) {
+        const element_type type = (element_type)(i / 4);
+        result[0] = scalar_to_element((scalar){1, 0}, type);
+        cpu_run_now(&(primitive){
+            .op = ops[i % 2],
+            .type = type,
+            .trans_a = TRANS_NONE,
+            .trans_b = TRANS_NONE,
+            .m = LENGTH,
+            .n = LENGTH,
+            .k = LENGTH,
+            .alpha = {1, 0},
+            .arrays = {dense, fenced + MIDDLE, result},
+            .strides = {LENGTH, (i & 2 ? -STRIDE_BYTES : STRIDE_BYTES) / type_bytes(type), 1}});
+        assert_true(scalar_is(scalar_load(result, type), 0));
     }
 }
 
@@ -219,6 +249,7 @@ int main(void)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plans_give_the_reference_result_in_any_legal_order),
+        cmocka_unit_test(the_cpu_back_end_reads_nothing_past_a_strided_vector),
         cmocka_unit_test(a_gemm_that_fits_moves_everything_once_and_overlaps),
         cmocka_unit_test(a_deep_gemm_streams_along_k),
         cmocka_unit_test(a_capped_gemm_repeats_few_uploads),

@@ -68,7 +68,7 @@ static void on_fatal_signal(int number)
     static const char changed[] = "gpublas-cli: a file shrank, or its disk failed, while in use\n";
     if (*current.output.temporary)
         unlink(current.output.temporary);
-    daemon_remove_files(&current.daemon);
+    daemon_remove_files(&current.daemon); // NOLINT(*-signal-handler,cert-sig30-c): it is safe
     if (number == SIGBUS && write(STDERR_FILENO, changed, sizeof changed - 1) > 0)
         _exit(EXIT_FAILURE);
     signal(number, SIG_DFL);

@@ -105,7 +105,7 @@ static status ask_for_flags(matrix *const files[], int count, const raw_flags *f
 {
     char shapes[LIST_BYTES] = "", types[LIST_BYTES] = "", orders[LIST_BYTES] = "";
     for (int i = 0; i < count; i++) {
-        description d;
+        description d = {0};
         if (describe(files[i], flags, i, count, &d, error) != STATUS_OK)
             return error->code;
         if (!flags->shape && looks_like_text(files[i]))
@@ -132,7 +132,7 @@ status raw_parse(matrix *const files[], int count, const raw_flags *flags, failu
 {
     for (int i = 0; i < count; i++) {
         matrix *m = files[i];
-        description d;
+        description d = {0};
         if (describe(m, flags, i, count, &d, error) != STATUS_OK)
             return error->code;
         if (m->mapping_bytes == 0 && !flags->shape)

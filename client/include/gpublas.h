@@ -72,7 +72,7 @@ typedef struct {
 /* The library's release, such as "0.1.0". */
 const char *gpublas_version(void);
 
-const char *gpublas_strerror(gpublas_status status);
+const char *gpublas_strerror(gpublas_status code);
 
 /* This thread's last failure: a sentence, and the name of the argument at fault, or "". */
 const char *gpublas_last_error(void);

@@ -106,8 +106,8 @@ static void lower_memcpy(const call *c, const footprint *f, problem *out)
     (void)c;
     out->whole.m = f->operands[0].region.rows;
     out->whole.n = f->operands[0].region.cols;
-    out->views[0] = as_matrix(0, TRANS_NONE);
-    out->views[1] = as_matrix(1, TRANS_NONE);
+    out->views[0] = as_matrix(1, TRANS_NONE);
+    out->views[1] = as_matrix(0, TRANS_NONE);
 }
 
 /* All that is left of the call is output = beta * output, where no beta means 0. */

@@ -19,7 +19,7 @@ gpublas_status invoke_gpublas(gpublas_handle h, const call *c)
 
 static void copy_bytes(const call *c)
 {
-    const operand *from = &c->operands[0], *to = &c->operands[1];
+    const operand *to = &c->operands[0], *from = &c->operands[1];
     const bool flat = c->family == FAMILY_MEMCPY;
     for (int64_t i = 0; i < (flat ? 1 : c->params[PARAM_N]); i++)
         memcpy(to->pointer + i * to->stride, from->pointer + i * from->stride,

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { GUARD_BYTES = 64, VECTOR_FACTOR = 20, POISON = 0xff /* a NaN in both precisions */ };
+enum { GUARD_BYTES = 256, VECTOR_FACTOR = 20, POISON = 0xff /* a NaN in both precisions */ };
 
 bool next_routine(int *position, family_id *family, element_type *type)
 {

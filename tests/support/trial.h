@@ -32,7 +32,7 @@ typedef struct {
 typedef enum { KIND_ORDINARY, KIND_SHARED, KIND_RESIDENT, KIND_COUNT } memory_kind;
 
 /* A valid call without its pointers. */
-call random_call(dice *d, family_id family, element_type type, trial_shape shape);
+call random_call(dice *d, family_id id, element_type type, trial_shape shape);
 
 trial trial_new(dice *d, family_id family, element_type type, trial_shape shape);
 

@@ -28,7 +28,7 @@ static _Atomic(const char *) failure_text;
 static void *cpu_alloc(int64_t bytes)
 {
     void *memory;
-    return posix_memalign(&memory, 256, (size_t)bytes) == 0 ? memory : NULL;
+    return posix_memalign(&memory, 256, (size_t)bytes + OPENBLAS_SLACK_BYTES) == 0 ? memory : NULL;
 }
 
 static void cpu_trim(void)
@@ -54,7 +54,7 @@ static backend_stream *cpu_stream_open(unsigned flags)
     if (stream && worker_start(&stream->worker, "cpu-stream"))
         return stream;
     free(stream);
-    failure_text = "cannot start a thread";
+    failure_text = "making a stream: cannot start a thread";
     return NULL;
 }
 
@@ -66,9 +66,11 @@ static void cpu_stream_close(backend_stream *stream)
 
 static void enqueue(backend_stream *stream, const command *wanted, void (*run)(worker_task *))
 {
-    command *queued = failure_text ? NULL : malloc(sizeof *queued);
+    if (failure_text)
+        return;
+    command *queued = malloc(sizeof *queued);
     if (!queued) {
-        failure_text = "no memory to queue work";
+        failure_text = "queueing work: out of memory";
         return;
     }
     *queued = *wanted;
@@ -83,11 +85,10 @@ static void do_copy(worker_task *task)
 
 void cpu_run_now(const primitive *p)
 {
-    element part;
-    if (!openblas_run(p, &part))
+    if (!openblas_takes(p))
         cpu_kernel_run(p);
-    else if (primitive_is_reduction(p))
-        cpu_kernel_fold(p, &part);
+    else if (!openblas_run(p))
+        failure_text = "computing: out of memory";
 }
 
 static void do_primitive(worker_task *task)
@@ -98,7 +99,7 @@ static void do_primitive(worker_task *task)
 
 static void do_mark(worker_task *task)
 {
-    ((command *)task)->marked->marks_reached++;
+    ((command *)task)->marked->marks_reached += !failure_text;
     free(task);
 }
 

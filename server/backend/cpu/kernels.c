@@ -1,6 +1,7 @@
 #include "server/backend/cpu/kernels.h"
 
 #include <assert.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -103,14 +104,46 @@ KERNEL void ger(const primitive *p, element_type type)
     }
 }
 
+KERNEL scalar result_so_far(const primitive *p, element_type type)
+{
+    return p->first == 0 ? (scalar){0, 0} : scalar_load(p->arrays[2], type);
+}
+
+KERNEL void dot(const primitive *p, element_type type)
+{
+    const vector x = vector_of(p, 0, p->n, type), y = vector_of(p, 1, p->n, type);
+    scalar sum = result_so_far(p, type);
+    for (int64_t i = 0; i < p->n; i++) {
+        scalar left = scalar_load(at(x, i), type);
+        left.im = p->op == OP_DOTC ? -left.im : left.im;
+        const scalar term = times(left, scalar_load(at(y, i), type), type);
+        sum = (scalar){sum.re + term.re, sum.im + term.im};
+    }
+    scalar_store(p->arrays[2], type, sum);
+}
+
 KERNEL void asum(const primitive *p, element_type type)
 {
     const vector x = vector_of(p, 0, p->n, type);
-    scalar sum = {0, 0};
+    scalar sum = result_so_far(p, type_real(type));
     for (int64_t i = 0; i < p->n; i++)
         sum.re += magnitude(at(x, i), type);
-    const element part = scalar_to_element(sum, type);
-    cpu_kernel_fold(p, &part);
+    scalar_store(p->arrays[2], type_real(type), sum);
+}
+
+_Static_assert(LDBL_MAX_EXP >= 4 * DBL_MAX_EXP, "a long double must hold any sum of squares");
+
+KERNEL void nrm2(const primitive *p, element_type type)
+{
+    const vector x = vector_of(p, 0, p->n, type);
+    const long double before = result_so_far(p, type_real(type)).re, alpha = p->alpha.re;
+    long double sum = 0;
+    for (int64_t i = 0; i < p->n; i++) {
+        const scalar value = scalar_load(at(x, i), type);
+        sum += (long double)value.re * value.re + (long double)value.im * value.im;
+    }
+    scalar_store(p->arrays[2], type_real(type),
+                 (scalar){(double)sqrtl(before * before + alpha * alpha * sum), 0});
 }
 
 /* No comparison with a NaN holds, so one wins only as the whole vector's first element. */
@@ -135,6 +168,10 @@ KERNEL void run(const primitive *p, element_type type)
         pair(p, type);
     else if (p->op == OP_GER)
         ger(p, type);
+    else if (p->op == OP_DOT || p->op == OP_DOTC)
+        dot(p, type);
+    else if (p->op == OP_NRM2)
+        nrm2(p, type);
     else if (p->op == OP_ASUM)
         asum(p, type);
     else if (p->op == OP_IAMAX)
@@ -153,15 +190,4 @@ void cpu_kernel_run(const primitive *p)
         run(p, TYPE_C64);
     else
         run(p, TYPE_C128);
-}
-
-void cpu_kernel_fold(const primitive *p, const element *part)
-{
-    const element_type type = p->op == OP_DOT || p->op == OP_DOTC ? p->type : type_real(p->type);
-    const scalar value = scalar_load(part, type);
-    const scalar old = p->first == 0 ? (scalar){0, 0} : scalar_load(p->arrays[2], type);
-    scalar sum = {old.re + value.re, old.im + value.im};
-    if (p->op == OP_NRM2 && !isnan(sum.re)) /* hypot lets an infinity hide a NaN */
-        sum.re = hypot(old.re, p->alpha.re * value.re);
-    scalar_store(p->arrays[2], type, sum);
 }

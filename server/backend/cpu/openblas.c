@@ -1,7 +1,10 @@
 #include "server/backend/cpu/openblas.h"
 
+#include "server/backend/cpu/kernels.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define LIBRARY "libopenblas.so.0"
 #define FORTRAN(name)                                          \
@@ -13,12 +16,6 @@
 static const char *const names[][PRECISION_COUNT] = {
     [OP_GEMM] = FORTRAN("gemm"),
     [OP_GEMV] = FORTRAN("gemv"),
-    [OP_AXPY] = FORTRAN("axpy"),
-    [OP_COPY] = FORTRAN("copy"),
-    [OP_SWAP] = FORTRAN("swap"),
-    [OP_DOT] = {"cblas_sdot", "cblas_ddot", "cblas_cdotu_sub", "cblas_zdotu_sub"},
-    [OP_DOTC] = {NULL, NULL, "cblas_cdotc_sub", "cblas_zdotc_sub"},
-    [OP_NRM2] = {"cblas_snrm2", "cblas_dnrm2", "cblas_scnrm2", "cblas_dznrm2"},
 };
 
 typedef const void *in;
@@ -27,13 +24,6 @@ typedef union {
     void *symbol;
     void (*gemm)(in, in, in, in, in, in, in, in, in, in, in, void *, in);
     void (*gemv)(in, in, in, in, in, in, in, in, in, void *, in);
-    void (*axpy)(in, in, in, in, void *, in);
-    void (*pair)(in, void *, in, void *, in);
-    float (*sdot)(int, in, int, in, int);
-    double (*ddot)(int, in, int, in, int);
-    void (*complex_dot)(int, in, int, in, int, void *);
-    float (*snrm2)(int, in, int);
-    double (*dnrm2)(int, in, int);
     const char *(*text)(void);
 } function;
 
@@ -66,21 +56,13 @@ status openblas_load(device_info *info, failure *error)
     return STATUS_OK;
 }
 
-static void run_dot(function f, const primitive *p, element *part)
+bool openblas_takes(const primitive *p)
 {
-    const int n = (int)p->n, inc_a = (int)p->strides[0], inc_b = (int)p->strides[1];
-    if (p->type == TYPE_F32)
-        part->f32[0] = f.sdot(n, p->arrays[0], inc_a, p->arrays[1], inc_b);
-    else if (p->type == TYPE_F64)
-        part->f64[0] = f.ddot(n, p->arrays[0], inc_a, p->arrays[1], inc_b);
-    else
-        f.complex_dot(n, p->arrays[0], inc_a, p->arrays[1], inc_b, part);
+    return (int)p->op < COUNT_OF(names) && names[p->op][p->type];
 }
 
-bool openblas_run(const primitive *p, element *part)
+static void call_library(const primitive *p)
 {
-    if ((int)p->op >= COUNT_OF(names) || !names[p->op][p->type] || primitive_is_serial(p))
-        return false;
     const function f = functions[p->op][p->type];
     const int m = (int)p->m, n = (int)p->n, k = (int)p->k;
     const int lda = (int)p->strides[0], ldb = (int)p->strides[1], ldc = (int)p->strides[2];
@@ -90,20 +72,39 @@ bool openblas_run(const primitive *p, element *part)
     const char *trans_a = &"NTC"[p->trans_a - TRANS_NONE];
     const char *trans_b = &"NTC"[p->trans_b - TRANS_NONE];
     const bool plain = p->trans_a == TRANS_NONE;
-
     if (p->op == OP_GEMM)
         f.gemm(trans_a, trans_b, &m, &n, &k, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
-    else if (p->op == OP_GEMV)
-        f.gemv(trans_a, plain ? &m : &k, plain ? &k : &m, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
-    else if (p->op == OP_AXPY)
-        f.axpy(&n, &alpha, a, &lda, b, &ldb);
-    else if (p->op == OP_COPY || p->op == OP_SWAP)
-        f.pair(&n, a, &lda, b, &ldb);
-    else if (p->op == OP_NRM2 && type_is_single(p->type))
-        part->f32[0] = f.snrm2(n, a, lda);
-    else if (p->op == OP_NRM2)
-        part->f64[0] = f.dnrm2(n, a, lda);
     else
-        run_dot(f, p, part);
+        f.gemv(trans_a, plain ? &m : &k, plain ? &k : &m, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+}
+
+static void copy_vector(const primitive *from, const primitive *to, int index, int64_t length)
+{
+    cpu_kernel_run(&(primitive){.op = OP_COPY,
+                                .type = from->type,
+                                .n = length,
+                                .arrays = {from->arrays[index], to->arrays[index]},
+                                .strides = {from->strides[index], to->strides[index]}});
+}
+
+/* Some of OpenBLAS's kernels read one stride past a vector's end, so it gets only dense ones. */
+bool openblas_run(const primitive *p)
+{
+    if (p->op == OP_GEMM || (p->strides[1] == 1 && p->strides[2] == 1)) {
+        call_library(p);
+        return true;
+    }
+    char *vectors = malloc((size_t)((p->k + p->m) * type_bytes(p->type) + OPENBLAS_SLACK_BYTES));
+    if (!vectors)
+        return false;
+    primitive dense = *p;
+    dense.arrays[1] = vectors;
+    dense.arrays[2] = vectors + p->k * type_bytes(p->type);
+    dense.strides[1] = dense.strides[2] = 1;
+    copy_vector(p, &dense, 1, p->k);
+    copy_vector(p, &dense, 2, p->m);
+    call_library(&dense);
+    copy_vector(&dense, p, 2, p->m);
+    free(vectors);
     return true;
 }

@@ -8,7 +8,12 @@
  * and libraries. */
 status openblas_load(device_info *info, failure *error);
 
-/* False if `p` is not for OpenBLAS. A reduction leaves its value for these elements in `part`. */
-bool openblas_run(const primitive *p, element *part);
+/* It may read this far past an array's end. */
+enum { OPENBLAS_SLACK_BYTES = 256 };
+
+bool openblas_takes(const primitive *p);
+
+/* False if there was no memory. */
+bool openblas_run(const primitive *p);
 
 #endif

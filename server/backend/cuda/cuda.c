@@ -169,8 +169,8 @@ static void cuda_run(backend_stream *stream, const primitive *p)
         kernel_pair(stream->cuda, p);
     else if (p->op == OP_GER)
         kernel_ger(stream->cuda, p);
-    else if (p->op == OP_IAMAX)
-        kernel_iamax(stream->cuda, p, stream->scratch);
+    else if (p->op == OP_NRM2 || p->op == OP_IAMAX)
+        kernel_reduce(stream->cuda, p, stream->scratch);
     else if (check_blas(vendor_run(stream->blas, p, stream->scratch), "calling cuBLAS") &&
              primitive_is_reduction(p))
         kernel_fold(stream->cuda, p, stream->scratch);

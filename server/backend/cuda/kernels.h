@@ -12,12 +12,12 @@ extern "C" {
 #endif
 
 /* Device memory that each computing stream keeps for its reductions. */
-enum { KERNEL_SCRATCH_BYTES = 16 << 10 };
+enum { KERNEL_SCRATCH_BYTES = 32 << 10 };
 
 void kernel_map(cudaStream_t stream, const primitive *p);  /* OP_ZERO to OP_CONJUGATE */
 void kernel_pair(cudaStream_t stream, const primitive *p); /* OP_AXPY to OP_SWAP, in order */
 void kernel_ger(cudaStream_t stream, const primitive *p);
-void kernel_iamax(cudaStream_t stream, const primitive *p, void *scratch);
+void kernel_reduce(cudaStream_t stream, const primitive *p, void *scratch); /* nrm2, iamax */
 
 /* Merges a reduction's value for p's elements, at `part`, into its running result. */
 void kernel_fold(cudaStream_t stream, const primitive *p, const void *part);

@@ -23,8 +23,6 @@ static cublasStatus_t reduce(cublasHandle_t h, const primitive *p, void *part)
         return BY_TYPE(Sdot, Ddot, Cdotu, Zdotu, h, n, x, incx, y, incy, part);
     case OP_DOTC:
         return BY_TYPE(Sdot, Ddot, Cdotc, Zdotc, h, n, x, incx, y, incy, part);
-    case OP_NRM2:
-        return BY_TYPE(Snrm2, Dnrm2, Scnrm2, Dznrm2, h, n, x, incx, part);
     case OP_ASUM:
         return BY_TYPE(Sasum, Dasum, Scasum, Dzasum, h, n, x, incx, part);
     default:
