@@ -18,7 +18,7 @@ void give_up(const char *why)
 
 void *allocate_ordinary(int64_t bytes)
 {
-    void *memory = malloc((size_t)bytes);
+    void *memory = calloc((size_t)bytes, 1);
     if (!memory)
         give_up("out of memory");
     return memory;

@@ -18,6 +18,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import quaternions
+from report import print_table, spread
 
 SHAPES = [(2048, 2048, 2048), (4096, 4096, 4096), (8192, 8192, 8192), (40000, 300, 784)]
 WAYS = {
@@ -57,17 +59,6 @@ def own_daemon(build: Path, folder: Path) -> Iterator[None]:
             yield
         finally:
             daemon.terminate()
-
-
-def spread(ms: list[float]) -> str:
-    digits = 0 if min(ms) >= 100 else 1 if min(ms) >= 10 else 2
-    return f"{statistics.median(ms):.{digits}f} ({min(ms):.{digits}f}-{max(ms):.{digits}f})"
-
-
-def print_table(heading: list[str], rows: list[list[str]]) -> None:
-    print()
-    for row in (heading, ["---"] * len(heading), *rows):
-        print("|", " | ".join(row), "|")
 
 
 def measure_library(build: Path, repeats: int) -> dict[str, Any]:
@@ -142,6 +133,7 @@ def main() -> None:
         results = {
             "info": info,
             "library": measure_library(build, arguments.repeats),
+            "qgemm": quaternions.measure(build, arguments.repeats),
             "command": measure_command(build, Path(name), arguments.repeats),
         }
     if arguments.json:

@@ -1,6 +1,6 @@
 add_library(client_objects OBJECT
   api.c channel.c connection.c cores.c crew.c discover.c dispatch.c exchange.c inline.c memfd.c
-  memory.c options.c ranges.c routines.c staged.c transfer.c watcher.c)
+  memory.c named.c options.c ranges.c routines.c staged.c transfer.c watcher.c)
 target_include_directories(client_objects PUBLIC include)
 target_link_libraries(client_objects PUBLIC protocol Threads::Threads)
 
@@ -21,7 +21,7 @@ target_link_libraries(formats PUBLIC protocol m)
 
 add_executable(gpublas-cli
   cli/arguments.c cli/daemon.c cli/main.c cli/products.c cli/say.c cli/tools.c cli/vectors.c
-  cli/work.c)
+  cli/resident.c cli/work.c)
 target_link_libraries(gpublas-cli PRIVATE client formats)
 
 configure_file(${PROJECT_SOURCE_DIR}/cmake/gpublas.pc.in gpublas.pc @ONLY)

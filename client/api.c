@@ -5,6 +5,7 @@
 #include "client/discover.h"
 #include "client/dispatch.h"
 #include "client/memory.h"
+#include "client/named.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -177,7 +178,7 @@ gpublas_status gpublas_device_alloc(gpublas_handle h, int64_t bytes, void **poin
     return allocate(h, bytes, pointer, memory_alloc_device);
 }
 
-gpublas_status gpublas_free(gpublas_handle h, void *pointer)
+gpublas_status gpublas_free(gpublas_handle h, const void *pointer)
 {
     if (!pointer)
         return GPUBLAS_OK;
@@ -185,6 +186,52 @@ gpublas_status gpublas_free(gpublas_handle h, void *pointer)
     const gpublas_status entered = enter(h);
     return entered ? entered
                    : leave(h, memory_free(h->connection, pointer, h->queues, &error), &error);
+}
+
+static gpublas_status enter_with(gpublas_handle h, const char *name, const gpublas_matrix *matrix)
+{
+    if (!name || !matrix)
+        return report_null(name ? "matrix" : "name");
+    if (matrix->size < sizeof *matrix)
+        return (gpublas_status)fail_argument(
+            &last_failure, STATUS_ARGUMENT, "matrix",
+            "matrix->size is %zu; set it to sizeof(gpublas_matrix)", matrix->size);
+    return enter(h);
+}
+
+gpublas_status gpublas_publish(gpublas_handle h, const char *name, const void *pointer,
+                               const gpublas_matrix *matrix)
+{
+    failure error;
+    const gpublas_status entered = enter_with(h, name, matrix);
+    return entered ? entered
+                   : leave(h, named_publish(h->connection, name, pointer, matrix, &error), &error);
+}
+
+gpublas_status gpublas_open(gpublas_handle h, const char *name, const void **pointer,
+                            gpublas_matrix *matrix)
+{
+    if (!pointer)
+        return report_null("pointer");
+    *pointer = NULL;
+    failure error;
+    const gpublas_status entered = enter_with(h, name, matrix);
+    return entered ? entered
+                   : leave(h, named_open(h->connection, name, pointer, matrix, &error), &error);
+}
+
+gpublas_status gpublas_remove(gpublas_handle h, const char *name)
+{
+    failure error;
+    const gpublas_status entered = name ? enter(h) : report_null("name");
+    return entered ? entered : leave(h, named_remove(h->connection, name, &error), &error);
+}
+
+gpublas_status gpublas_next_name(gpublas_handle h, gpublas_matrix *matrix)
+{
+    failure error;
+    const gpublas_status entered = enter_with(h, "", matrix);
+    return entered ? entered : leave(h, named_next(h->connection, matrix, &error), &error);
 }
 
 gpublas_status api_call(gpublas_handle h, const call *c, const void *alpha, const void *beta)

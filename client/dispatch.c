@@ -3,6 +3,9 @@
 #include "client/inline.h"
 #include "client/memory.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* A call on its way. */
 typedef struct {
     request request;
@@ -26,7 +29,7 @@ static bool is_ordinary(const connection *to, const range_info *range)
 static status read_scalars(call *c, const void *const scalars[SCALAR_COUNT], failure *error)
 {
     for (const arg_spec *arg = call_family(c)->args; arg->kind != ARG_END; arg++) {
-        if (arg->kind != ARG_SCALAR && arg->kind != ARG_REAL_SCALAR)
+        if (!arg_is_scalar(arg))
             continue;
         const void *from = scalars[arg->index];
         const element_type type = arg->kind == ARG_SCALAR ? c->type : type_real(c->type);
@@ -90,33 +93,39 @@ static status check(const connection *to, outgoing *o, failure *error)
     return result != STATUS_OK ? result : validate_overlap(c, &o->footprint, starts, error);
 }
 
-static void route(outgoing *o, operand_kind from, operand_kind to)
+/* Outputs that are useless in part go inline even in a staged call, as only that delivers them as
+ * one unit: a triangular routine's vector, and a swap or rotation with a zero increment. */
+static bool can_stage(const outgoing *o, int index)
+{
+    const call *c = &o->request.call;
+    const array_spec *arrays = call_family(c)->arrays;
+    if (!o->footprint.operands[index].written || arrays[index].shape != SHAPE_VECTOR)
+        return true;
+    const bool is_chain = arrays[0].role == ROLE_UPDATE && arrays[1].role == ROLE_UPDATE &&
+                          (c->operands[0].stride == 0 || c->operands[1].stride == 0);
+    return !is_chain && !(call_family(c)->rules & RULE_ENTANGLED);
+}
+
+static void route(outgoing *o, bool stages)
 {
     for (int i = 0; i < o->footprint.count; i++) {
         operand *moved = &o->request.call.operands[i];
         const extent *e = &o->footprint.operands[i];
-        if (moved->kind == from) {
-            moved->kind = to;
-            moved->inline_bytes =
-                to == OPERAND_INLINE && e->read ? region_packed_bytes(&e->region) : 0;
-        }
+        if (moved->kind != OPERAND_POINTER && moved->kind != OPERAND_STAGED)
+            continue;
+        moved->kind = stages && can_stage(o, i) ? OPERAND_STAGED : OPERAND_INLINE;
+        moved->inline_bytes =
+            moved->kind == OPERAND_INLINE && e->read ? region_packed_bytes(&e->region) : 0;
     }
 }
 
 static bool wants_staging(const connection *to, const outgoing *o)
 {
     int64_t bytes = 0;
-    bool repeats = false;
-    for (int i = 0; i < o->footprint.count; i++) {
-        const operand *each = &o->request.call.operands[i];
-        if (each->kind == OPERAND_POINTER) {
+    for (int i = 0; i < o->footprint.count; i++)
+        if (o->request.call.operands[i].kind == OPERAND_POINTER && can_stage(o, i))
             bytes += region_packed_bytes(&o->footprint.operands[i].region);
-            repeats |= each->stride == 0;
-        }
-    }
-    /* A swap with a zero increment is one chain, and only inline delivers it as one unit. */
-    return bytes > to->options.max_inline_bytes &&
-           !(repeats && transfer_output_count(&o->transfer, OPERAND_POINTER) > 1);
+    return bytes > to->options.max_inline_bytes;
 }
 
 static bool is_host_copy(const outgoing *o)
@@ -130,9 +139,27 @@ static void copy_on_host(const outgoing *o)
 {
     char *to = o->request.call.operands[0].pointer, *from = o->request.call.operands[1].pointer;
     const region *target = &o->footprint.operands[0].region;
+    const rect whole = region_whole(target);
     if (to != from)
-        strided_copy_run((strided_copy){to, target->ld, from, o->footprint.operands[1].region.ld,
-                                        target->rows, target->cols});
+        strided_copy_run(region_copy(target, whole, region_side(target, to, whole),
+                                     region_side(&o->footprint.operands[1].region, from, whole)));
+}
+
+static status run_call(exchange *x, stager *slots, request *r, const transfer *t, failure *error)
+{
+    inline_outputs outputs;
+    status result = inline_send(x, r, t, &outputs, error);
+    if (result != STATUS_OK)
+        return result;
+    if (slots)
+        stager_serve(slots, x, t);
+    result = exchange_finish(x, error);
+    if (result == STATUS_OK && !r->queued) {
+        inline_receive(x, t, &outputs);
+        result = exchange_health(x, error);
+    }
+    free(outputs.together);
+    return result;
 }
 
 static status send_call(connection *to, outgoing *o, failure *error)
@@ -151,15 +178,14 @@ static status send_call(connection *to, outgoing *o, failure *error)
         return STATUS_OK;
     }
     if (stages && stager_open(&to->stager, x, &to->options, to->hello.pinned_quota_bytes)) {
-        route(o, OPERAND_POINTER, OPERAND_STAGED);
-        const status result = staged_call(&to->stager, x, &o->request, &o->transfer, error);
+        route(o, true);
+        const status result = run_call(x, &to->stager, &o->request, &o->transfer, error);
         /* Slots that had gone idle may find no pinned memory now, and inline needs none. */
-        if (result != STATUS_NO_MEMORY || x->answer.error.code != STATUS_NO_MEMORY)
+        if (result != STATUS_NO_MEMORY || strcmp(error->argument, "slots") != 0)
             return result;
-        route(o, OPERAND_STAGED, OPERAND_POINTER);
     }
-    route(o, OPERAND_POINTER, OPERAND_INLINE);
-    return inline_call(x, &o->request, &o->transfer, error);
+    route(o, false);
+    return run_call(x, NULL, &o->request, &o->transfer, error);
 }
 
 status dispatch_call(connection *to, const call *c, const void *const scalars[SCALAR_COUNT],

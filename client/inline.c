@@ -34,10 +34,12 @@ static bool receive_unit(exchange *x, const transfer *t, char *into, int64_t byt
     return !channel_is_dead(&x->channel);
 }
 
-/* A single output comes a piece at a time. Several come whole, in `together`, as a swap's are
- * useless one without the other. */
-static void receive_outputs(exchange *x, const transfer *t, char *together)
+void inline_receive(exchange *x, const transfer *t, const inline_outputs *outputs)
 {
+    if (x->answer.payload_bytes != call_reply_bytes(t->call, t->footprint))
+        channel_fail(&x->channel, &(failure){.code = STATUS_PROTOCOL,
+                                             .message = "the daemon's reply has the wrong size"});
+    char *together = outputs->together;
     if (together && !receive_unit(x, t, together, x->answer.payload_bytes))
         return;
     for (int i = 0; i < t->footprint->count; i++) {
@@ -59,25 +61,20 @@ static void receive_outputs(exchange *x, const transfer *t, char *together)
     }
 }
 
-status inline_call(exchange *x, request *r, const transfer *t, failure *error)
+status inline_send(exchange *x, request *r, const transfer *t, inline_outputs *outputs,
+                   failure *error)
 {
+    int count = 0;
+    for (int i = 0; i < t->footprint->count; i++)
+        count += is_inline(t, i) && t->footprint->operands[i].written;
+    const bool is_one_unit = count > (call_family(t->call)->rules & RULE_ENTANGLED ? 0 : 1);
     const int64_t reply_bytes = call_reply_bytes(t->call, t->footprint);
-    char *together = NULL;
-    if (transfer_output_count(t, OPERAND_INLINE) > 1 && !(together = malloc((size_t)reply_bytes)))
+    outputs->together = is_one_unit ? malloc((size_t)reply_bytes) : NULL;
+    if (is_one_unit && !outputs->together)
         return fail(error, STATUS_NO_MEMORY, "%s: no memory for a reply of %s", call_name(t->call),
                     format_size(reply_bytes).text);
     r->payload_bytes = call_request_bytes(t->call);
     exchange_begin(x, r, -1);
     send_inputs(x, t);
-    status result = exchange_finish(x, error);
-    if (result == STATUS_OK && !r->queued) {
-        if (x->answer.payload_bytes != reply_bytes)
-            channel_fail(&x->channel,
-                         &(failure){.code = STATUS_PROTOCOL,
-                                    .message = "the daemon's reply has the wrong size"});
-        receive_outputs(x, t, together);
-        result = exchange_health(x, error);
-    }
-    free(together);
-    return result;
+    return STATUS_OK;
 }

@@ -1,11 +1,20 @@
-/* Runs a call whose ordinary arrays, if it has any, go through the socket. */
+/* Sends a call with its inline inputs, and receives its inline outputs. */
 #ifndef CLIENT_INLINE_H
 #define CLIENT_INLINE_H
 
 #include "client/exchange.h"
 #include "client/transfer.h"
 
-/* `t` describes the call in `r`. */
-status inline_call(exchange *x, request *r, const transfer *t, failure *error);
+/* Outputs that are useless in part wait here until they are whole. The caller frees it. */
+typedef struct {
+    char *together;
+} inline_outputs;
+
+/* `t` describes the call in `r`. On failure nothing was sent. */
+status inline_send(exchange *x, request *r, const transfer *t, inline_outputs *outputs,
+                   failure *error);
+
+/* After a successful answer. */
+void inline_receive(exchange *x, const transfer *t, const inline_outputs *outputs);
 
 #endif

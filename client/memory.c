@@ -57,8 +57,11 @@ status memory_alloc_device(connection *c, int64_t bytes, void **out, failure *er
 {
     const status result =
         exchange_request(&c->exchange, &(request){.op = REQUEST_ALLOC, .bytes = bytes}, -1, error);
-    if (result != STATUS_OK)
-        return result;
+    return result != STATUS_OK ? result : memory_adopt_resident(c, bytes, out, error);
+}
+
+status memory_adopt_resident(connection *c, int64_t bytes, void **out, failure *error)
+{
     *out = ranges_add_resident(&c->ranges, bytes, c->exchange.answer.handle);
     return *out ? STATUS_OK : give_up(c, c->exchange.answer.handle, bytes, error);
 }
@@ -75,7 +78,7 @@ const char *memory_complaint(const connection *c, const range_info *range)
 }
 
 /* The daemon keeps its own mapping for as long as queued calls need it. */
-status memory_free(connection *c, void *pointer, bool queued, failure *error)
+status memory_free(connection *c, const void *pointer, bool queued, failure *error)
 {
     const range_info range = ranges_find(pointer);
     const char *complaint = memory_complaint(c, &range);

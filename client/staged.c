@@ -160,7 +160,8 @@ static void find_fresh_output(stager *s, const transfer *t)
         const extent *e = &t->footprint->operands[i];
         const int64_t span_bytes = region_span_bytes(&e->region);
         if (t->call->operands[i].kind == OPERAND_STAGED && e->written && !e->read &&
-            span_bytes > PREFAULT_STEP_BYTES && span_bytes < 2 * region_packed_bytes(&e->region)) {
+            e->region.only.slope == 0 && span_bytes > PREFAULT_STEP_BYTES &&
+            span_bytes < 2 * region_packed_bytes(&e->region)) {
             const uintptr_t lead_bytes = (uintptr_t)t->call->operands[i].pointer % page_bytes;
             s->fresh = t->call->operands[i].pointer - lead_bytes;
             s->fresh_bytes = span_bytes + (int64_t)lead_bytes;
@@ -206,11 +207,9 @@ static void serve_until_answered(stager *s, exchange *x)
     }
 }
 
-status staged_call(stager *s, exchange *x, request *r, const transfer *t, failure *error)
+void stager_serve(stager *s, exchange *x, const transfer *t)
 {
     set_transfer(s, t);
-    exchange_begin(x, r, -1);
-    exchange_flush(x);
     crew_grow(&s->crew, (int)min64(s->threads, staged_bytes(t) / BYTES_PER_THREAD) - 1);
     serve_until_answered(s, x);
 
@@ -225,7 +224,6 @@ status staged_call(stager *s, exchange *x, request *r, const transfer *t, failur
         failure_set(&cause, STATUS_PROTOCOL, "", "%s", s->fault);
         channel_fail(&x->channel, &cause);
     }
-    return exchange_finish(x, error);
 }
 
 void stager_close(stager *s)

@@ -29,8 +29,8 @@ typedef struct {
  * be pending. */
 bool stager_open(stager *s, exchange *x, const client_options *options, int64_t pinned_quota_bytes);
 
-/* `t` describes the call in `r`. */
-status staged_call(stager *s, exchange *x, request *r, const transfer *t, failure *error);
+/* Carries out orders for the call just sent, until it is answered. */
+void stager_serve(stager *s, exchange *x, const transfer *t);
 
 void stager_close(stager *s);
 

@@ -42,8 +42,8 @@ static void copy_past_cache(strided_copy c)
 {
 #ifdef __SSE2__
     for (int64_t i = 0; i < c.height; i++) {
-        char *to = c.to + i * c.to_pitch_bytes;
-        const char *from = c.from + i * c.from_pitch_bytes;
+        char *to = c.to.start + i * c.to.pitch_bytes;
+        const char *from = c.from.start + i * c.from.pitch_bytes;
         const size_t head = -(uintptr_t)to % LINE_BYTES;
         const size_t end = head + ((size_t)c.width_bytes - head) / LINE_BYTES * LINE_BYTES;
         memcpy(to, from, head);
@@ -62,17 +62,9 @@ void transfer_scatter(const transfer *t, int operand, rect part, const char *pac
     const region *r = &t->footprint->operands[operand].region;
     const strided_copy copy =
         strided_copy_merged(region_scatter(r, t->call->operands[operand].pointer, part, packed));
-    if (region_packed_bytes(r) >= UNCACHED_OUTPUT_BYTES &&
+    if (strided_copy_is_plain(&copy) && region_packed_bytes(r) >= UNCACHED_OUTPUT_BYTES &&
         copy.width_bytes >= MIN_UNCACHED_RUN_BYTES)
         copy_past_cache(copy);
     else
         strided_copy_run(copy);
-}
-
-int transfer_output_count(const transfer *t, operand_kind kind)
-{
-    int count = 0;
-    for (int i = 0; i < t->footprint->count; i++)
-        count += t->call->operands[i].kind == kind && t->footprint->operands[i].written;
-    return count;
 }

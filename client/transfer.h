@@ -32,7 +32,4 @@ void transfer_record_unit(const transfer *t, int operand, rect part);
 void transfer_gather(const transfer *t, int operand, rect part, char *packed);
 void transfer_scatter(const transfer *t, int operand, rect part, const char *packed);
 
-/* How many of the call's operands of this kind it writes. */
-int transfer_output_count(const transfer *t, operand_kind kind);
-
 #endif

@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct {
     operand_kind kind;
-    int64_t stride;       /* the leading dimension or the increment */
+    int64_t stride; /* the leading dimension or the increment */
+    int64_t batch_stride;
     char *pointer;        /* in the client only */
     int64_t inline_bytes; /* OPERAND_INLINE: how much of the request's payload is this operand's */
     int64_t handle, offset_bytes; /* OPERAND_BUFFER */
@@ -45,11 +46,37 @@ static inline const char *call_operand_name(const call *c, int index)
     return family_arg_name(call_family(c), ARG_ARRAY, index);
 }
 
+/* The call's choices must be legal. */
+static inline element_type call_array_type(const call *c, int index)
+{
+    const array_spec *array = &call_family(c)->arrays[index];
+    if (array->content != HOLDS_TYPE_A && array->content != HOLDS_TYPE_B)
+        return array_type(array, c->type);
+    const param_id given = array->content == HOLDS_TYPE_A ? PARAM_TYPE_A : PARAM_TYPE_B;
+    return (element_type)(c->params[given] - FIRST_TYPE_CONSTANT);
+}
+
+/* Where an integer argument is kept; NULL for an array or a scalar. */
+static inline int64_t *call_integer(const call *c, const arg_spec *arg)
+{
+    return (int64_t *)(arg_is_param(arg)               ? &c->params[arg->index]
+                       : arg->kind == ARG_STRIDE       ? &c->operands[arg->index].stride
+                       : arg->kind == ARG_BATCH_STRIDE ? &c->operands[arg->index].batch_stride
+                                                       : NULL);
+}
+
 static inline operand operand_at(const void *pointer, int64_t stride)
 {
     return (operand){.kind = pointer ? OPERAND_POINTER : OPERAND_NULL,
                      .stride = stride,
                      .pointer = (char *)pointer};
+}
+
+static inline operand batch_at(const void *pointer, int64_t stride, int64_t batch_stride)
+{
+    operand first = operand_at(pointer, stride);
+    first.batch_stride = batch_stride;
+    return first;
 }
 
 #endif

@@ -36,10 +36,8 @@ void call_encode(const call *c, field_writer *w)
     for (const arg_spec *arg = call_family(c)->args; arg->kind != ARG_END; arg++) {
         if (arg->kind == ARG_CHOICE)
             field_put_text(w, arg->name, choice_word(arg->choices, c->params[arg->index]));
-        else if (arg->kind == ARG_SIZE)
-            field_put_int(w, arg->name, c->params[arg->index]);
-        else if (arg->kind == ARG_STRIDE)
-            field_put_int(w, arg->name, c->operands[arg->index].stride);
+        else if (call_integer(c, arg))
+            field_put_int(w, arg->name, *call_integer(c, arg));
         else if (arg->kind == ARG_ARRAY)
             encode_operand(c, arg, w);
         else
@@ -47,17 +45,16 @@ void call_encode(const call *c, field_writer *w)
     }
 }
 
-static int64_t decode_choice(field_reader r, const arg_spec *arg)
+int64_t field_choice(field_reader r, const char *key, const choice_spec *choices)
 {
-    char word[WORD_BYTES], legal[WORD_BYTES] = "one of";
-    field_text(r, arg->name, word, sizeof word);
-    for (int i = 0; arg->choices->words[i]; i++)
-        if (strcmp(word, arg->choices->words[i]) == 0)
-            return arg->choices->first + i;
-    for (int i = 0; arg->choices->words[i]; i++)
-        snprintf(legal + strlen(legal), sizeof legal - strlen(legal), " \"%s\"",
-                 arg->choices->words[i]);
-    field_reject(r, arg->name, legal);
+    char word[WORD_BYTES], legal[2 * WORD_BYTES] = "one of";
+    int64_t value = 0;
+    field_text(r, key, word, sizeof word);
+    if (choice_find(choices, word, &value))
+        return value;
+    for (int i = 0; choices->words[i]; i++)
+        snprintf(legal + strlen(legal), sizeof legal - strlen(legal), " \"%s\"", choices->words[i]);
+    field_reject(r, key, legal);
     return 0;
 }
 
@@ -128,11 +125,9 @@ void call_decode(field_reader r, call *out)
     }
     for (const arg_spec *arg = call_family(out)->args; arg->kind != ARG_END; arg++) {
         if (arg->kind == ARG_CHOICE)
-            out->params[arg->index] = decode_choice(r, arg);
-        else if (arg->kind == ARG_SIZE)
-            out->params[arg->index] = field_int(r, arg->name);
-        else if (arg->kind == ARG_STRIDE)
-            out->operands[arg->index].stride = field_int(r, arg->name);
+            out->params[arg->index] = field_choice(r, arg->name, arg->choices);
+        else if (call_integer(out, arg))
+            *call_integer(out, arg) = field_int(r, arg->name);
         else if (arg->kind == ARG_ARRAY)
             decode_operand(r, arg, out);
         else

@@ -11,4 +11,7 @@ void call_encode(const call *c, field_writer *w);
 /* Leaves any fault in the reader. The call still needs validating. */
 void call_decode(field_reader r, call *out);
 
+/* The constant that a key's word stands for. */
+int64_t field_choice(field_reader r, const char *key, const choice_spec *choices);
+
 #endif

@@ -7,9 +7,10 @@
 #include <string.h>
 
 static const char *const op_words[REQUEST_COUNT] = {
-    [REQUEST_HELLO] = "hello", [REQUEST_INFO] = "info",   [REQUEST_SYNC] = "sync",
-    [REQUEST_CALL] = "call",   [REQUEST_ALLOC] = "alloc", [REQUEST_MAP] = "map",
-    [REQUEST_FREE] = "free",   [REQUEST_SLOTS] = "slots",
+    [REQUEST_HELLO] = "hello", [REQUEST_INFO] = "info",     [REQUEST_SYNC] = "sync",
+    [REQUEST_CALL] = "call",   [REQUEST_ALLOC] = "alloc",   [REQUEST_MAP] = "map",
+    [REQUEST_FREE] = "free",   [REQUEST_SLOTS] = "slots",   [REQUEST_PUBLISH] = "publish",
+    [REQUEST_OPEN] = "open",   [REQUEST_REMOVE] = "remove", [REQUEST_LIST] = "list",
 };
 
 static const struct {
@@ -20,6 +21,7 @@ static const struct {
     {REQUEST_HELLO, "version", offsetof(request, version)},
     {REQUEST_ALLOC, "bytes", offsetof(request, bytes)},
     {REQUEST_FREE, "handle", offsetof(request, handle)},
+    {REQUEST_PUBLISH, "handle", offsetof(request, handle)},
     {REQUEST_SLOTS, "slot_count", offsetof(request, slot_count)},
     {REQUEST_SLOTS, "slot_bytes", offsetof(request, slot_bytes)},
 };
@@ -73,6 +75,10 @@ size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES])
             field_put_int(&w, request_fields[i].key, *number_at(r, request_fields[i].offset));
     if (r->op == REQUEST_CALL)
         call_encode(&r->call, &w);
+    else if (r->op == REQUEST_PUBLISH)
+        named_encode(&r->named, &w);
+    else
+        name_encode(&r->named.id, &w);
     return field_writer_close(&w);
 }
 
@@ -89,6 +95,7 @@ static void encode_info(const daemon_info *info, field_writer *w)
     field_open_map(&inner, "features", &features);
     field_put_flag(&features, op_words[REQUEST_MAP], true);
     field_put_flag(&features, op_words[REQUEST_SLOTS], true);
+    field_put_flag(&features, op_words[REQUEST_PUBLISH], true);
     field_close_map(&inner, &features);
     field_close_map(w, &inner);
 }
@@ -114,6 +121,12 @@ size_t reply_encode(const reply *r, char out[MAX_ENCODED_BYTES])
         field_put_int(&w, "handle", r->handle);
     if (r->has_info)
         encode_info(&r->info, &w);
+    if (r->has_named) {
+        field_writer inner;
+        field_open_map(&w, "matrix", &inner);
+        named_encode(&r->named, &inner);
+        field_close_map(&w, &inner);
+    }
     return field_writer_close(&w);
 }
 
@@ -147,6 +160,10 @@ static void decode_request(field_reader r, void *into)
             *number_at(out, request_fields[i].offset) = field_int(r, request_fields[i].key);
     if (out->op == REQUEST_CALL)
         call_decode(r, &out->call);
+    else if (out->op == REQUEST_PUBLISH)
+        named_decode(r, &out->named);
+    else if (out->op > REQUEST_PUBLISH)
+        name_decode(r, &out->named.id);
 }
 
 /* A key that an older daemon does not send stays zero. */
@@ -188,6 +205,10 @@ static void decode_reply(field_reader r, void *into)
     out->has_info = info && info->type == MSGPACK_OBJECT_MAP;
     if (out->has_info)
         decode_info((field_reader){info, r.error}, &out->info);
+    const msgpack_object *named = field_find(r, "matrix");
+    out->has_named = named && named->type == MSGPACK_OBJECT_MAP;
+    if (out->has_named)
+        named_decode((field_reader){named, r.error}, &out->named);
 }
 
 static status decode(frame message, void (*read)(field_reader, void *), void *out, failure *error)

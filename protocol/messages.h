@@ -5,6 +5,7 @@
 
 #include "protocol/call.h"
 #include "protocol/framer.h"
+#include "protocol/names.h"
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -23,6 +24,10 @@ typedef enum {
     REQUEST_MAP,
     REQUEST_FREE,
     REQUEST_SLOTS,
+    REQUEST_PUBLISH,
+    REQUEST_OPEN,
+    REQUEST_REMOVE,
+    REQUEST_LIST,
     REQUEST_COUNT
 } request_op;
 
@@ -33,8 +38,9 @@ typedef struct {
     int64_t payload_bytes;
     int64_t version;                /* hello: the newest that the client speaks */
     int64_t bytes;                  /* alloc */
-    int64_t handle;                 /* free */
+    int64_t handle;                 /* free and publish */
     int64_t slot_count, slot_bytes; /* slots */
+    named_matrix named;             /* publish; only its id for open, remove and list */
     call call;
 } request;
 
@@ -73,9 +79,10 @@ typedef struct {
     failure error;
     bool fatal; /* the daemon closes the connection after this one */
     int64_t payload_bytes;
-    int64_t handle; /* alloc and map; 0 otherwise */
-    bool has_info;
+    int64_t handle; /* alloc, map and open; 0 otherwise */
+    bool has_info, has_named;
     daemon_info info;
+    named_matrix named;
 } reply;
 
 size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES]);

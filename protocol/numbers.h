@@ -1,4 +1,5 @@
-/* Element types, scalars, and the integer helpers that every part uses. */
+/* Element types, scalars, and the integer helpers that every part uses. CUDA C++ includes this
+ * file too. */
 #ifndef PROTOCOL_NUMBERS_H
 #define PROTOCOL_NUMBERS_H
 
@@ -10,7 +11,26 @@
 #define MIB (KIB * 1024)
 #define GIB (MIB * 1024)
 
-typedef enum { TYPE_F32, TYPE_F64, TYPE_C64, TYPE_C128, TYPE_I64, TYPE_BYTE } element_type;
+/* For functions that kernels call too. */
+#ifdef __CUDACC__
+#define PORTABLE static inline __host__ __device__
+#else
+#define PORTABLE static inline
+#endif
+
+typedef enum {
+    TYPE_F32,
+    TYPE_F64,
+    TYPE_C64,
+    TYPE_C128,
+    TYPE_Q128, /* quaternions */
+    TYPE_Q256,
+    TYPE_F16,
+    TYPE_BF16,
+    TYPE_TF32, /* stored as f32, and multiplied with fewer bits */
+    TYPE_I64,
+    TYPE_BYTE
+} element_type;
 
 /* The first four types are BLAS's s, d, c and z. */
 enum { PRECISION_COUNT = 4 };
@@ -18,33 +38,46 @@ enum { PRECISION_COUNT = 4 };
 /* CBLAS's values. */
 enum { LAYOUT_ROW = 101, LAYOUT_COL = 102 };
 enum { TRANS_NONE = 111, TRANS_PLAIN = 112, TRANS_CONJ = 113 };
+enum { UPLO_UPPER = 121, UPLO_LOWER = 122 };
+enum { DIAG_STORED = 131, DIAG_UNIT = 132 };
+enum { SIDE_LEFT = 141, SIDE_RIGHT = 142 };
+
+/* Ours. A gpublas_type is this plus an element_type. */
+enum { FIRST_TYPE_CONSTANT = 201 };
+enum { METHOD_DIRECT = 221, METHOD_EIGHT = 222 };
 
 typedef struct {
     double re, im;
 } scalar;
 
-static inline int64_t type_bytes(element_type type)
+PORTABLE int64_t type_bytes(element_type type)
 {
-    const int64_t bytes[] = {4, 8, 8, 16, 8, 1};
+    const int64_t bytes[] = {4, 8, 8, 16, 16, 32, 2, 2, 4, 8, 1};
     return bytes[type];
 }
 
-static inline bool type_is_complex(element_type type)
+PORTABLE bool type_is_complex(element_type type)
 {
     return type == TYPE_C64 || type == TYPE_C128;
 }
 
-static inline bool type_is_single(element_type type)
+PORTABLE bool type_is_single(element_type type)
 {
-    return type == TYPE_F32 || type == TYPE_C64;
+    return type == TYPE_F32 || type == TYPE_C64 || type == TYPE_Q128;
 }
 
-static inline element_type type_real(element_type type)
+/* How many real numbers make one element. */
+PORTABLE int type_parts(element_type type)
 {
-    return type_is_single(type) ? TYPE_F32 : TYPE_F64;
+    return type == TYPE_Q128 || type == TYPE_Q256 ? 4 : type_is_complex(type) ? 2 : 1;
 }
 
-static inline bool scalar_is(scalar value, double real)
+PORTABLE element_type type_real(element_type type)
+{
+    return type_parts(type) == 1 ? type : type_is_single(type) ? TYPE_F32 : TYPE_F64;
+}
+
+PORTABLE bool scalar_is(scalar value, double real)
 {
     return value.re == real && value.im == 0;
 }
@@ -84,27 +117,27 @@ static inline void scalar_store(void *to, element_type type, scalar value)
     __builtin_memcpy(to, &out, (unsigned long)type_bytes(type));
 }
 
-static inline int64_t min64(int64_t a, int64_t b)
+PORTABLE int64_t min64(int64_t a, int64_t b)
 {
     return a < b ? a : b;
 }
 
-static inline int64_t max64(int64_t a, int64_t b)
+PORTABLE int64_t max64(int64_t a, int64_t b)
 {
     return a > b ? a : b;
 }
 
-static inline int64_t clamp64(int64_t value, int64_t low, int64_t high)
+PORTABLE int64_t clamp64(int64_t value, int64_t low, int64_t high)
 {
     return max64(low, min64(value, high));
 }
 
-static inline int64_t divide_up(int64_t value, int64_t divisor)
+PORTABLE int64_t divide_up(int64_t value, int64_t divisor)
 {
     return (value + divisor - 1) / divisor;
 }
 
-static inline int64_t round_up(int64_t value, int64_t multiple)
+PORTABLE int64_t round_up(int64_t value, int64_t multiple)
 {
     return divide_up(value, multiple) * multiple;
 }

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-__extension__ typedef __int128 wide;
-
 int64_t region_span_bytes(const region *r)
 {
-    int64_t span = 0;
+    int64_t span = 0, planes_span = 0;
     if (region_is_empty(r))
         return 0;
-    if (__builtin_mul_overflow(r->cols - 1, r->ld, &span) ||
+    const int64_t cols = r->plane_cols ? r->plane_cols : r->cols;
+    if (__builtin_mul_overflow(cols - 1, r->ld, &span) ||
+        __builtin_mul_overflow(r->cols / cols - 1, r->plane_stride, &planes_span) ||
+        __builtin_add_overflow(span, planes_span, &span) ||
         __builtin_add_overflow(span, r->rows, &span) ||
         __builtin_mul_overflow(span, r->element_bytes, &span))
         return INT64_MAX;
@@ -18,8 +19,7 @@ int64_t region_span_bytes(const region *r)
 
 bool region_equals(const region *a, const region *b)
 {
-    return a->rows == b->rows && a->cols == b->cols && a->ld == b->ld &&
-           a->element_bytes == b->element_bytes;
+    return memcmp(a, b, sizeof *a) == 0;
 }
 
 bool region_contains(const region *r, rect part)
@@ -28,51 +28,29 @@ bool region_contains(const region *r, rect part)
            part.cols > 0 && part.cols <= r->cols - part.col;
 }
 
-/* The sum of floor((start + i * step) / divisor) over i in [0, count), for arguments that are not
- * negative. Like Euclid's algorithm, it swaps the roles of step and divisor each round. */
-static wide floor_sum(wide count, wide divisor, wide step, wide start)
+region region_packed(const region *r)
 {
-    wide sum = 0;
-    for (;;) {
-        sum += count * (count - 1) / 2 * (step / divisor) + count * (start / divisor);
-        step %= divisor;
-        const wide top = step * count + start % divisor;
-        if (step == 0 || top < divisor)
-            return sum;
-        count = top / divisor;
-        start = top % divisor;
-        const wide old_step = step;
-        step = divisor;
-        divisor = old_step;
-    }
+    region packed = *r;
+    packed.ld = max64(r->rows, 1);
+    packed.plane_stride = r->plane_cols * packed.ld;
+    return packed;
 }
 
-bool regions_overlap(const region *a, uint64_t a_start, const region *b, uint64_t b_start)
+mask region_mask(const region *r, rect part)
 {
-    if (region_is_empty(a) || region_is_empty(b))
-        return false;
-    const wide a_first = (wide)a_start - (wide)b_start; /* positions count from b's first byte */
-    const int64_t b_span = region_span_bytes(b);
-    if (a_first >= b_span || a_first + region_span_bytes(a) <= 0)
-        return false;
+    const int64_t shift = part.row - r->only.slope * part.col;
+    return (mask){r->only.slope, r->only.low - shift, r->only.high - shift};
+}
 
-    /* Only the columns of a that reach into b's span matter. */
-    const int64_t a_pitch = region_pitch_bytes(a), a_width = a->rows * a->element_bytes;
-    const int64_t b_pitch = region_pitch_bytes(b), b_width = b->rows * b->element_bytes;
-    const int64_t a_last = (int64_t)a_first + a_width - 1;
-    const int64_t from = a_last >= 0 ? 0 : divide_up(-a_last, a_pitch);
-    const int64_t count = min64(a->cols, divide_up(b_span - (int64_t)a_first, a_pitch)) - from;
-    if (count <= 0)
-        return false;
-
-    /* One of them meets a column of b when its last byte, modulo b's pitch, is under `window`.
-     * The two sums differ by the number for which that holds. */
-    const int64_t window = a_width + b_width - 1;
-    if (window >= b_pitch)
-        return true;
-    const int64_t start = a_last + from * a_pitch + b_pitch;
-    return floor_sum(count, b_pitch, a_pitch, start) >
-           floor_sum(count, b_pitch, a_pitch, start - window);
+rect region_clip(const region *r, rect part)
+{
+    if (r->only.slope != 1)
+        return part;
+    const int64_t row = max64(part.row, part.col + r->only.low);
+    const int64_t col = max64(part.col, part.row - r->only.high);
+    const int64_t row_end = min64(part.row + part.rows, part.col + part.cols + r->only.high);
+    const int64_t col_end = min64(part.col + part.cols, part.row + part.rows - r->only.low);
+    return (rect){row, max64(row_end - row, 0), col, max64(col_end - col, 0)};
 }
 
 bool rect_next_piece(rect whole, int64_t max_elements, rect *piece)
@@ -91,44 +69,37 @@ bool rect_next_piece(rect whole, int64_t max_elements, rect *piece)
     return true;
 }
 
-static inline void copy_runs(const strided_copy *c, size_t width_bytes)
+copy_side region_side(const region *r, const char *base, rect part)
 {
-    for (int64_t i = 0; i < c->height; i++)
-        memcpy(c->to + i * c->to_pitch_bytes, c->from + i * c->from_pitch_bytes, width_bytes);
+    return (copy_side){.start = (char *)base + region_offset_bytes(r, part),
+                       .pitch_bytes = region_pitch_bytes(r),
+                       .fold_bytes = (r->plane_stride - r->plane_cols * r->ld) * r->element_bytes,
+                       .fold_runs = r->plane_cols,
+                       .first_run = r->plane_cols ? part.col % r->plane_cols : 0};
 }
 
-void strided_copy_run(strided_copy copy)
+strided_copy region_copy(const region *r, rect part, copy_side to, copy_side from)
 {
-    copy = strided_copy_merged(copy);
-    /* A constant width turns each element of a strided vector into one load and one store. */
-    if (copy.width_bytes == 4)
-        copy_runs(&copy, 4);
-    else if (copy.width_bytes == 8)
-        copy_runs(&copy, 8);
-    else if (copy.width_bytes == 16)
-        copy_runs(&copy, 16);
-    else
-        copy_runs(&copy, (size_t)copy.width_bytes);
+    mask only = region_mask(r, part);
+    const int64_t last_row = part.rows - 1, last_col = part.cols - 1;
+    if (mask_has(only, 0, 0) && mask_has(only, last_row, 0) && mask_has(only, 0, last_col) &&
+        mask_has(only, last_row, last_col))
+        only.slope = 0;
+    return (strided_copy){to,        from, part.rows * r->element_bytes,
+                          part.cols, only, r->element_bytes};
+}
+
+static copy_side packed_side(const region *r, rect part, const char *packed)
+{
+    return (copy_side){.start = (char *)packed, .pitch_bytes = part.rows * r->element_bytes};
 }
 
 strided_copy region_gather(const region *r, const char *base, rect part, char *packed)
 {
-    const int64_t width_bytes = part.rows * r->element_bytes;
-    return (strided_copy){.to = packed,
-                          .to_pitch_bytes = width_bytes,
-                          .from = base + region_offset_bytes(r, part),
-                          .from_pitch_bytes = region_pitch_bytes(r),
-                          .width_bytes = width_bytes,
-                          .height = part.cols};
+    return region_copy(r, part, packed_side(r, part, packed), region_side(r, base, part));
 }
 
 strided_copy region_scatter(const region *r, char *base, rect part, const char *packed)
 {
-    const int64_t width_bytes = part.rows * r->element_bytes;
-    return (strided_copy){.to = base + region_offset_bytes(r, part),
-                          .to_pitch_bytes = region_pitch_bytes(r),
-                          .from = packed,
-                          .from_pitch_bytes = width_bytes,
-                          .width_bytes = width_bytes,
-                          .height = part.cols};
+    return region_copy(r, part, region_side(r, base, part), packed_side(r, part, packed));
 }

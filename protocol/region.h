@@ -1,16 +1,19 @@
 /* The memory that an array argument covers, and rectangles within it. Pure; any thread may call.
  *
  * Everything is described as it is stored, column-major: a row-major matrix is its transpose, and
- * a vector is one row, whose leading dimension is the size of its increment. */
+ * a vector is one row, whose leading dimension is the size of its increment. The columns of a
+ * batch count on from one matrix to the next. */
 #ifndef PROTOCOL_REGION_H
 #define PROTOCOL_REGION_H
 
-#include "protocol/numbers.h"
+#include "protocol/copy.h"
 
 typedef struct {
     int64_t rows, cols;
     int64_t ld; /* at least `rows` */
     int64_t element_bytes;
+    mask only;                        /* of a triangle or a band; the rest is never touched */
+    int64_t plane_cols, plane_stride; /* of each matrix in a batch; otherwise 0 */
 } region;
 
 /* In elements, counted from a region's first. */
@@ -33,7 +36,7 @@ static inline int64_t region_pitch_bytes(const region *r)
     return r->ld * r->element_bytes;
 }
 
-/* Its size without the padding between columns. */
+/* Its size without the padding between columns. A triangle or a band keeps its whole rectangle. */
 static inline int64_t region_packed_bytes(const region *r)
 {
     return r->rows * r->cols * r->element_bytes;
@@ -41,7 +44,9 @@ static inline int64_t region_packed_bytes(const region *r)
 
 static inline int64_t region_offset_bytes(const region *r, rect part)
 {
-    return (part.row + part.col * r->ld) * r->element_bytes;
+    const int64_t plane = r->plane_cols ? part.col / r->plane_cols : 0;
+    return (part.row + (part.col - plane * r->plane_cols) * r->ld + plane * r->plane_stride) *
+           r->element_bytes;
 }
 
 /* From its first byte to its last, or INT64_MAX on overflow. The last column needs no padding, so
@@ -53,12 +58,23 @@ bool region_equals(const region *a, const region *b);
 /* Whether `part`, which may hold any values, is a non-empty part of the region. */
 bool region_contains(const region *r, rect part);
 
-/* Whether two regions that start at these addresses share a byte. Exact, in logarithmic time. */
-bool regions_overlap(const region *a, uint64_t a_start, const region *b, uint64_t b_start);
+/* The same elements with no gaps between columns. */
+region region_packed(const region *r);
+
+/* The mask, counted from the part's first element. */
+mask region_mask(const region *r, rect part);
+
+/* The smallest rectangle that holds what a triangle has in `part`. It may be empty. */
+rect region_clip(const region *r, rect part);
 
 /* Steps `piece`, which starts zeroed, through `whole` in storage order, in pieces of at most
  * `max_elements`: whole columns where one fits. False when there is none left. */
 bool rect_next_piece(rect whole, int64_t max_elements, rect *piece);
+
+static inline rect rect_transposed(rect r)
+{
+    return (rect){r.col, r.cols, r.row, r.rows};
+}
 
 static inline bool rect_ends_with(rect whole, rect piece)
 {
@@ -66,29 +82,13 @@ static inline bool rect_ends_with(rect whole, rect piece)
            piece.col + piece.cols == whole.col + whole.cols;
 }
 
-/* A copy of `height` runs of `width_bytes`. */
-typedef struct {
-    char *to;
-    int64_t to_pitch_bytes;
-    const char *from;
-    int64_t from_pitch_bytes;
-    int64_t width_bytes, height;
-} strided_copy;
+/* A part of the region at `base`, as one side of a copy. */
+copy_side region_side(const region *r, const char *base, rect part);
 
-/* The same copy as a single run, if neither side has gaps. */
-static inline strided_copy strided_copy_merged(strided_copy c)
-{
-    if (c.height == 1 ||
-        (c.to_pitch_bytes == c.width_bytes && c.from_pitch_bytes == c.width_bytes)) {
-        c.to_pitch_bytes = c.from_pitch_bytes = c.width_bytes *= c.height;
-        c.height = 1;
-    }
-    return c;
-}
+/* A copy of that part, of only what the mask picks. */
+strided_copy region_copy(const region *r, rect part, copy_side to, copy_side from);
 
-void strided_copy_run(strided_copy copy);
-
-/* The copies between a part of the region at `base` and its packed form. */
+/* Those between the region at `base` and the part's packed form. */
 strided_copy region_gather(const region *r, const char *base, rect part, char *packed);
 strided_copy region_scatter(const region *r, char *base, rect part, const char *packed);
 

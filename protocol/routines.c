@@ -3,24 +3,52 @@
 #include <assert.h>
 #include <string.h>
 
-static const choice_spec layouts = {
+const choice_spec layouts = {
     "gpublas_layout ", "GPUBLAS_ROW_MAJOR or GPUBLAS_COL_MAJOR", LAYOUT_ROW, {"row", "col"}};
 static const choice_spec transposes = {"gpublas_transpose ",
                                        "GPUBLAS_NO_TRANS, GPUBLAS_TRANS or GPUBLAS_CONJ_TRANS",
                                        TRANS_NONE,
                                        {"n", "t", "c"}};
 
+static const choice_spec triangles = {
+    "gpublas_uplo ", "GPUBLAS_UPPER or GPUBLAS_LOWER", UPLO_UPPER, {"u", "l"}};
+static const choice_spec diagonals = {
+    "gpublas_diag ", "GPUBLAS_NON_UNIT or GPUBLAS_UNIT", DIAG_STORED, {"n", "u"}};
+static const choice_spec sides = {
+    "gpublas_side ", "GPUBLAS_LEFT or GPUBLAS_RIGHT", SIDE_LEFT, {"l", "r"}};
+static const choice_spec methods = {"gpublas_qgemm_method ",
+                                    "GPUBLAS_QGEMM_DIRECT or GPUBLAS_QGEMM_EIGHT",
+                                    METHOD_DIRECT,
+                                    {"direct", "eight"}};
+static const choice_spec reduced_types = {"gpublas_type ",
+                                          "GPUBLAS_F16, GPUBLAS_BF16 or GPUBLAS_TF32",
+                                          FIRST_TYPE_CONSTANT + TYPE_F16,
+                                          {"f16", "bf16", "tf32"}};
+const choice_spec stored_types = {"gpublas_type ",
+                                  "a gpublas_type from GPUBLAS_F32 to GPUBLAS_BF16",
+                                  FIRST_TYPE_CONSTANT,
+                                  {"f32", "f64", "c64", "c128", "q128", "q256", "f16", "bf16"}};
+
 // clang-format off
-#define LAYOUT            {ARG_CHOICE, PARAM_LAYOUT, "layout", &layouts}
-#define TRANS             {ARG_CHOICE, PARAM_TRANS_A, "trans", &transposes}
-#define TRANS_A           {ARG_CHOICE, PARAM_TRANS_A, "trans_a", &transposes}
-#define TRANS_B           {ARG_CHOICE, PARAM_TRANS_B, "trans_b", &transposes}
+#define CHOICE(param, name, of) {ARG_CHOICE, PARAM_##param, name, &(of)}
+#define UPLO              CHOICE(UPLO, "uplo", triangles)
+#define SIDE              CHOICE(SIDE, "side", sides)
+#define DIAG              CHOICE(DIAG, "diag", diagonals)
+#define LAYOUT            CHOICE(LAYOUT, "layout", layouts)
+#define TRANS             CHOICE(TRANS_A, "trans", transposes)
+#define TRANS_A           CHOICE(TRANS_A, "trans_a", transposes)
+#define TRANS_B           CHOICE(TRANS_B, "trans_b", transposes)
 #define SIZE(param, name) {ARG_SIZE, PARAM_##param, name, NULL}
 #define M                 SIZE(M, "m")
 #define N                 SIZE(N, "n")
 #define K                 SIZE(K, "k")
 #define ALPHA             {ARG_SCALAR, SCALAR_ALPHA, "alpha", NULL}
-#define REAL_ALPHA        {ARG_REAL_SCALAR, SCALAR_ALPHA, "alpha", NULL}
+#define REAL(i, name)     {ARG_REAL_SCALAR, SCALAR_##i, name, NULL}
+#define REAL_ALPHA        REAL(ALPHA, "alpha")
+#define REAL_BETA         REAL(BETA, "beta")
+#define SEED              {ARG_SEED, PARAM_SEED, "seed", NULL}
+#define BATCH(i, name)    {ARG_BATCH_STRIDE, i, name, NULL}
+#define AP(i)             ARRAY(i, "ap")
 #define BETA              {ARG_SCALAR, SCALAR_BETA, "beta", NULL}
 #define ARRAY(i, name)    {ARG_ARRAY, i, name, NULL}
 #define STRIDE(i, name)   {ARG_STRIDE, i, name, NULL}
@@ -38,18 +66,30 @@ static const choice_spec transposes = {"gpublas_transpose ",
 #define VECTOR(use, length)        SPEC(VECTOR, ROLE_##use, .rows = PARAM_##length)
 #define OP_VECTOR(use, r, c)       SPEC(VECTOR, ROLE_##use, .rows = PARAM_##r, .cols = PARAM_##c, \
                                         .swapped_by = PARAM_TRANS_A)
-#define VALUE(of)                  SPEC(FLAT, ROLE_OUTPUT, .content = HOLDS_##of)
+#define TYPED(use, r, c, swap, of) SPEC(MATRIX, ROLE_##use, .rows = PARAM_##r, .cols = PARAM_##c, \
+                                        .swapped_by = PARAM_##swap, .content = HOLDS_##of)
+#define TERM(swap, factor)         SPEC(MATRIX, ROLE_INPUT, .rows = PARAM_M, .cols = PARAM_N, \
+                                        .swapped_by = PARAM_##swap, .dropped_by[SCALAR_##factor] = true)
+#define SIDED(form)                SPEC(form, ROLE_INPUT, .rows = PARAM_M, .cols = PARAM_N, \
+                                        .swapped_by = PARAM_SIDE)
+#define SQUARE(form, use)          SPEC(form, ROLE_##use, .rows = PARAM_N)
+#define FEW(use, count, of)        SPEC(FLAT, ROLE_##use, .length = (count), .content = HOLDS_##of)
+#define VALUE(of)                  FEW(OUTPUT, 1, of)
 #define BYTE_RUN(use)              SPEC(FLAT, ROLE_##use, .rows = PARAM_N, .content = HOLDS_BYTES)
 #define BYTE_RUNS(use)             SPEC(MATRIX, ROLE_##use, .rows = PARAM_M, .cols = PARAM_N, \
                                         .content = HOLDS_BYTES)
 
 #define FAMILY(id, ...) [FAMILY_##id] = {"FAMILY_" #id, __VA_ARGS__}
 #define SDCZ(name) {"s" name, "d" name, "c" name, "z" name}
+#define SD(name)   {"s" name, "d" name}
+#define SYHE(sy, he) {"s" sy, "d" sy, "c" he, "z" he}
 #define CZ(name)   {NULL, NULL, "c" name, "z" name}
 
 #define LEVEL_1 RULE_NEGATIVE_SIZE_IS_ZERO
 #define LEVEL_2 (RULE_NONZERO_INCREMENTS | RULE_ZERO_ALPHA_SKIPS_INPUTS | RULE_EMPTY_INPUT_RETURNS)
 #define LEVEL_3 RULE_ZERO_ALPHA_SKIPS_INPUTS
+#define IN_PLACE (RULE_NONZERO_INCREMENTS | RULE_ENTANGLED)
+#define CELLWISE (RULE_EXTENSION | RULE_ELEMENTWISE)
 
 const family_spec families[FAMILY_COUNT] = {
     FAMILY(GEMM,
@@ -68,11 +108,144 @@ const family_spec families[FAMILY_COUNT] = {
         CZ("gerc"), "A = alpha x y^H + A", LEVEL_2,
         {LAYOUT, M, N, ALPHA, X(0), Y(1), A(2)},
         {VECTOR(INPUT, M), VECTOR(INPUT, N), MATRIX(UPDATE, M, N)}),
+    FAMILY(GEMMT,
+        SDCZ("gemmt"), "one triangle of C = alpha op(A) op(B) + beta C",
+        LEVEL_3 | RULE_EXTENSION,
+        {LAYOUT, UPLO, TRANS_A, TRANS_B, N, K, ALPHA, A(0), B(1), BETA, C(2)},
+        {OP_MATRIX(INPUT, N, K, TRANS_A), OP_MATRIX(INPUT, K, N, TRANS_B),
+         SQUARE(TRIANGLE, SCALED)}),
+    FAMILY(SYMM,
+        SDCZ("symm"), "C = alpha A B + beta C, or with B A; A is symmetric",
+        LEVEL_3,
+        {LAYOUT, SIDE, UPLO, M, N, ALPHA, A(0), B(1), BETA, C(2)},
+        {SIDED(TRIANGLE), MATRIX(INPUT, M, N), MATRIX(SCALED, M, N)}),
+    FAMILY(HEMM,
+        CZ("hemm"), "C = alpha A B + beta C, or with B A; A is Hermitian",
+        LEVEL_3,
+        {LAYOUT, SIDE, UPLO, M, N, ALPHA, A(0), B(1), BETA, C(2)},
+        {SIDED(TRIANGLE), MATRIX(INPUT, M, N), MATRIX(SCALED, M, N)}),
+    FAMILY(SYRK,
+        SDCZ("syrk"), "C = alpha op(A) op(A)^T + beta C; C is symmetric",
+        LEVEL_3 | RULE_SYMMETRIC,
+        {LAYOUT, UPLO, TRANS, N, K, ALPHA, A(0), BETA, C(1)},
+        {OP_MATRIX(INPUT, N, K, TRANS_A), SQUARE(TRIANGLE, SCALED)}),
+    FAMILY(HERK,
+        CZ("herk"), "C = alpha op(A) op(A)^H + beta C; C is Hermitian",
+        LEVEL_3 | RULE_HERMITIAN,
+        {LAYOUT, UPLO, TRANS, N, K, REAL_ALPHA, A(0), REAL_BETA, C(1)},
+        {OP_MATRIX(INPUT, N, K, TRANS_A), SQUARE(TRIANGLE, SCALED)}),
+    FAMILY(SYR2K,
+        SDCZ("syr2k"), "C = X + X^T + beta C, with X = alpha op(A) op(B)^T",
+        LEVEL_3 | RULE_SYMMETRIC,
+        {LAYOUT, UPLO, TRANS, N, K, ALPHA, A(0), B(1), BETA, C(2)},
+        {OP_MATRIX(INPUT, N, K, TRANS_A), OP_MATRIX(INPUT, N, K, TRANS_A),
+         SQUARE(TRIANGLE, SCALED)}),
+    FAMILY(HER2K,
+        CZ("her2k"), "C = X + X^H + beta C, with X = alpha op(A) op(B)^H",
+        LEVEL_3 | RULE_HERMITIAN,
+        {LAYOUT, UPLO, TRANS, N, K, ALPHA, A(0), B(1), REAL_BETA, C(2)},
+        {OP_MATRIX(INPUT, N, K, TRANS_A), OP_MATRIX(INPUT, N, K, TRANS_A),
+         SQUARE(TRIANGLE, SCALED)}),
+    FAMILY(TRMM,
+        SDCZ("trmm"), "B = alpha op(A) B, or alpha B op(A); A is triangular",
+        LEVEL_3 | RULE_ENTANGLED,
+        {LAYOUT, SIDE, UPLO, TRANS, DIAG, M, N, ALPHA, A(0), B(1)},
+        {SIDED(TRIANGLE), MATRIX(MULTIPLIED, M, N)}),
+    FAMILY(TRSM,
+        SDCZ("trsm"), "B = alpha op(A)^-1 B, or alpha B op(A)^-1; A is triangular",
+        LEVEL_3 | RULE_ENTANGLED,
+        {LAYOUT, SIDE, UPLO, TRANS, DIAG, M, N, ALPHA, A(0), B(1)},
+        {SIDED(TRIANGLE), MATRIX(MULTIPLIED, M, N)}),
+    FAMILY(GBMV,
+        SDCZ("gbmv"), "y = alpha op(A) x + beta y; A is banded",
+        LEVEL_2,
+        {LAYOUT, TRANS, M, N, SIZE(KL, "kl"), SIZE(KU, "ku"), ALPHA, A(0), X(1), BETA, Y(2)},
+        {SQUARE(BAND, INPUT), OP_VECTOR(INPUT, N, M), OP_VECTOR(SCALED, M, N)}),
+    FAMILY(SYMV,
+        SYHE("symv", "hemv"), "y = alpha A x + beta y; A is symmetric or Hermitian",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, ALPHA, A(0), X(1), BETA, Y(2)},
+        {SQUARE(TRIANGLE, INPUT), VECTOR(INPUT, N), VECTOR(SCALED, N)}),
+    FAMILY(SBMV,
+        SYHE("sbmv", "hbmv"), "y = alpha A x + beta y; A is symmetric or Hermitian, and banded",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, K, ALPHA, A(0), X(1), BETA, Y(2)},
+        {SQUARE(HALF_BAND, INPUT), VECTOR(INPUT, N), VECTOR(SCALED, N)}),
+    FAMILY(SPMV,
+        SYHE("spmv", "hpmv"), "y = alpha A x + beta y; A is symmetric or Hermitian, and packed",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, ALPHA, AP(0), X(1), BETA, Y(2)},
+        {SQUARE(PACKED, INPUT), VECTOR(INPUT, N), VECTOR(SCALED, N)}),
+    FAMILY(TRMV,
+        SDCZ("trmv"), "x = op(A) x; A is triangular",
+        IN_PLACE,
+        {LAYOUT, UPLO, TRANS, DIAG, N, A(0), X(1)},
+        {SQUARE(TRIANGLE, INPUT), VECTOR(UPDATE, N)}),
+    FAMILY(TBMV,
+        SDCZ("tbmv"), "x = op(A) x; A is triangular and banded",
+        IN_PLACE,
+        {LAYOUT, UPLO, TRANS, DIAG, N, K, A(0), X(1)},
+        {SQUARE(HALF_BAND, INPUT), VECTOR(UPDATE, N)}),
+    FAMILY(TPMV,
+        SDCZ("tpmv"), "x = op(A) x; A is triangular and packed",
+        IN_PLACE,
+        {LAYOUT, UPLO, TRANS, DIAG, N, AP(0), X(1)},
+        {SQUARE(PACKED, INPUT), VECTOR(UPDATE, N)}),
+    FAMILY(TRSV,
+        SDCZ("trsv"), "x = op(A)^-1 x; A is triangular",
+        IN_PLACE,
+        {LAYOUT, UPLO, TRANS, DIAG, N, A(0), X(1)},
+        {SQUARE(TRIANGLE, INPUT), VECTOR(UPDATE, N)}),
+    FAMILY(TBSV,
+        SDCZ("tbsv"), "x = op(A)^-1 x; A is triangular and banded",
+        IN_PLACE,
+        {LAYOUT, UPLO, TRANS, DIAG, N, K, A(0), X(1)},
+        {SQUARE(HALF_BAND, INPUT), VECTOR(UPDATE, N)}),
+    FAMILY(TPSV,
+        SDCZ("tpsv"), "x = op(A)^-1 x; A is triangular and packed",
+        IN_PLACE,
+        {LAYOUT, UPLO, TRANS, DIAG, N, AP(0), X(1)},
+        {SQUARE(PACKED, INPUT), VECTOR(UPDATE, N)}),
+    FAMILY(SYR,
+        SD("syr"), "A = alpha x x^T + A; A is symmetric",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, REAL_ALPHA, X(0), A(1)},
+        {VECTOR(INPUT, N), SQUARE(TRIANGLE, UPDATE)}),
+    FAMILY(HER,
+        CZ("her"), "A = alpha x x^H + A; A is Hermitian",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, REAL_ALPHA, X(0), A(1)},
+        {VECTOR(INPUT, N), SQUARE(TRIANGLE, UPDATE)}),
+    FAMILY(SPR,
+        SD("spr"), "A = alpha x x^T + A; A is symmetric and packed",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, REAL_ALPHA, X(0), AP(1)},
+        {VECTOR(INPUT, N), SQUARE(PACKED, UPDATE)}),
+    FAMILY(HPR,
+        CZ("hpr"), "A = alpha x x^H + A; A is Hermitian and packed",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, REAL_ALPHA, X(0), AP(1)},
+        {VECTOR(INPUT, N), SQUARE(PACKED, UPDATE)}),
+    FAMILY(SYR2,
+        SYHE("syr2", "her2"), "A = X + X^H + A, with X = alpha x y^H",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, ALPHA, X(0), Y(1), A(2)},
+        {VECTOR(INPUT, N), VECTOR(INPUT, N), SQUARE(TRIANGLE, UPDATE)}),
+    FAMILY(SPR2,
+        SYHE("spr2", "hpr2"), "A = X + X^H + A, with X = alpha x y^H; A is packed",
+        LEVEL_2,
+        {LAYOUT, UPLO, N, ALPHA, X(0), Y(1), AP(2)},
+        {VECTOR(INPUT, N), VECTOR(INPUT, N), SQUARE(PACKED, UPDATE)}),
     FAMILY(AXPY,
         SDCZ("axpy"), "y = alpha x + y",
         LEVEL_1 | RULE_ELEMENTWISE | RULE_ZERO_ALPHA_SKIPS_INPUTS,
         {N, ALPHA, X(0), Y(1)},
         {VECTOR(INPUT, N), VECTOR(UPDATE, N)}),
+    FAMILY(AXPBY,
+        SDCZ("axpby"), "y = alpha x + beta y",
+        LEVEL_1 | CELLWISE | RULE_ZERO_ALPHA_SKIPS_INPUTS | RULE_NONZERO_INCREMENTS,
+        {N, ALPHA, X(0), BETA, Y(1)},
+        {VECTOR(INPUT, N), VECTOR(SCALED, N)}),
     FAMILY(SCAL,
         SDCZ("scal"), "x = alpha x",
         LEVEL_1 | RULE_POSITIVE_INCREMENT | RULE_UNIT_ALPHA_RETURNS,
@@ -99,6 +272,16 @@ const family_spec families[FAMILY_COUNT] = {
         CZ("dotc"), "result = x^H y", LEVEL_1,
         {N, X(0), Y(1), RESULT(2)},
         {VECTOR(INPUT, N), VECTOR(INPUT, N), VALUE(ELEMENTS)}),
+    FAMILY(SDSDOT,
+        {"sdsdot"}, "result = alpha + x^T y, summed in double precision",
+        LEVEL_1,
+        {N, ALPHA, X(0), Y(1), RESULT(2)},
+        {VECTOR(INPUT, N), VECTOR(INPUT, N), VALUE(ELEMENTS)}),
+    FAMILY(DSDOT,
+        {"dsdot"}, "result = x^T y, of floats, as a double",
+        LEVEL_1,
+        {N, X(0), Y(1), RESULT(2)},
+        {VECTOR(INPUT, N), VECTOR(INPUT, N), VALUE(DOUBLES)}),
     FAMILY(NRM2,
         {"snrm2", "dnrm2", "scnrm2", "dznrm2"}, "result = the Euclidean norm of x", LEVEL_1,
         {N, X(0), RESULT(1)},
@@ -114,13 +297,101 @@ const family_spec families[FAMILY_COUNT] = {
         LEVEL_1 | RULE_POSITIVE_INCREMENT,
         {N, X(0), RESULT(1)},
         {VECTOR(INPUT, N), VALUE(INDEX)}),
+    FAMILY(IAMIN,
+        {"isamin", "idamin", "icamin", "izamin"}, "result = as iamax, of the smallest",
+        LEVEL_1 | RULE_POSITIVE_INCREMENT | RULE_EXTENSION,
+        {N, X(0), RESULT(1)},
+        {VECTOR(INPUT, N), VALUE(INDEX)}),
+    FAMILY(ROT,
+        {"srot", "drot", "csrot", "zdrot"}, "(x, y) = (c x + s y, c y - s x)",
+        LEVEL_1,
+        {N, X(0), Y(1), REAL(ALPHA, "c"), REAL(BETA, "s")},
+        {VECTOR(UPDATE, N), VECTOR(UPDATE, N)}),
+    FAMILY(ROTM,
+        SD("rotm"), "applies the modified rotation in param to (x, y)",
+        LEVEL_1,
+        {N, X(0), Y(1), ARRAY(2, "param")},
+        {VECTOR(UPDATE, N), VECTOR(UPDATE, N), FEW(INPUT, 5, ELEMENTS)}),
+    FAMILY(ROTG,
+        SD("rotg"), "(c, s) = the rotation that zeroes b; a becomes r, and b encodes (c, s)",
+        0,
+        {ARRAY(0, "a"), ARRAY(1, "b"), ARRAY(2, "c"), ARRAY(3, "s")},
+        {FEW(UPDATE, 1, ELEMENTS), FEW(UPDATE, 1, ELEMENTS), VALUE(REALS), VALUE(ELEMENTS)}),
+    FAMILY(ROTG_COMPLEX,
+        CZ("rotg"), "(c, s) = the rotation that zeroes b; a becomes r",
+        0,
+        {ARRAY(0, "a"), ARRAY(1, "b"), ARRAY(2, "c"), ARRAY(3, "s")},
+        {FEW(UPDATE, 1, ELEMENTS), FEW(INPUT, 1, ELEMENTS), VALUE(REALS), VALUE(ELEMENTS)}),
+    FAMILY(ROTMG,
+        SD("rotmg"), "param = the modified rotation that zeroes y1",
+        0,
+        {ARRAY(0, "d1"), ARRAY(1, "d2"), ARRAY(2, "x1"), REAL(ALPHA, "y1"), ARRAY(3, "param")},
+        {FEW(UPDATE, 1, ELEMENTS), FEW(UPDATE, 1, ELEMENTS), FEW(UPDATE, 1, ELEMENTS),
+         FEW(UPDATE, 5, ELEMENTS)}),
+    FAMILY(GEMM_BATCHED,
+        SDCZ("gemm_strided_batched"), "gemm on each of a batch of matrices",
+        LEVEL_3 | RULE_EXTENSION,
+        {LAYOUT, TRANS_A, TRANS_B, M, N, K, ALPHA, A(0), BATCH(0, "stride_a"), B(1),
+         BATCH(1, "stride_b"), BETA, C(2), BATCH(2, "stride_c"), SIZE(BATCH, "batch_count")},
+        {OP_MATRIX(INPUT, M, K, TRANS_A), OP_MATRIX(INPUT, K, N, TRANS_B), MATRIX(SCALED, M, N)}),
+    FAMILY(GEMM_REDUCED,
+        {"sgemm_reduced"}, "sgemm with A and B in f16 or bf16, or multiplied as TF32",
+        LEVEL_3 | RULE_EXTENSION,
+        {LAYOUT, TRANS_A, TRANS_B, M, N, K, ALPHA, A(0), B(1), BETA, C(2),
+         CHOICE(TYPE_A, "input_type", reduced_types)},
+        {TYPED(INPUT, M, K, TRANS_A, TYPE_A), TYPED(INPUT, K, N, TRANS_B, TYPE_A),
+         MATRIX(SCALED, M, N)}),
+    FAMILY(QGEMM,
+        SD("qgemm"), "gemm on quaternions, with real alpha and beta",
+        LEVEL_3 | RULE_EXTENSION,
+        {LAYOUT, TRANS_A, TRANS_B, M, N, K, ALPHA, A(0), B(1), BETA, C(2),
+         CHOICE(METHOD, "method", methods)},
+        {TYPED(INPUT, M, K, TRANS_A, QUATERNIONS), TYPED(INPUT, K, N, TRANS_B, QUATERNIONS),
+         TYPED(SCALED, M, N, NONE, QUATERNIONS)}),
+    FAMILY(GEAM,
+        SDCZ("geam"), "C = alpha op(A) + beta op(B)",
+        CELLWISE,
+        {LAYOUT, TRANS_A, TRANS_B, M, N, ALPHA, A(0), BETA, B(1), C(2)},
+        {TERM(TRANS_A, ALPHA), TERM(TRANS_B, BETA), MATRIX(OUTPUT, M, N)}),
+    FAMILY(DGMM,
+        SDCZ("dgmm"), "C = diag(x) A, or A diag(x)",
+        CELLWISE,
+        {LAYOUT, SIDE, M, N, A(0), X(1), C(2)},
+        {MATRIX(INPUT, M, N), SIDED(VECTOR), MATRIX(OUTPUT, M, N)}),
+    FAMILY(HADAMARD,
+        SDCZ("hadamard"), "C = alpha op(A) op(B), element by element",
+        CELLWISE | RULE_ZERO_ALPHA_SKIPS_INPUTS,
+        {LAYOUT, TRANS_A, TRANS_B, M, N, ALPHA, A(0), B(1), C(2)},
+        {OP_MATRIX(INPUT, M, N, TRANS_A), OP_MATRIX(INPUT, M, N, TRANS_B), MATRIX(OUTPUT, M, N)}),
+    FAMILY(CONVERT,
+        {"convert"}, "B = A, in another type or layout",
+        CELLWISE,
+        {M, N, CHOICE(TYPE_A, "type_a", stored_types), CHOICE(LAYOUT, "layout_a", layouts), A(0),
+         CHOICE(TYPE_B, "type_b", stored_types), CHOICE(LAYOUT_B, "layout_b", layouts), B(1)},
+        {TYPED(INPUT, M, N, NONE, TYPE_A),
+         SPEC(MATRIX, ROLE_OUTPUT, PARAM_M, PARAM_N, .content = HOLDS_TYPE_B, .in_layout_b = true)}),
+    FAMILY(FILL,
+        SDCZ("fill"), "each element of A = alpha",
+        RULE_EXTENSION,
+        {LAYOUT, M, N, ALPHA, A(0)},
+        {MATRIX(OUTPUT, M, N)}),
+    FAMILY(UNIFORM,
+        SDCZ("fill_uniform"), "A = seeded random values from low to high",
+        RULE_EXTENSION,
+        {LAYOUT, M, N, SEED, REAL(ALPHA, "low"), REAL(BETA, "high"), A(0)},
+        {MATRIX(OUTPUT, M, N)}),
+    FAMILY(NORMAL,
+        SDCZ("fill_normal"), "A = seeded random values from a normal distribution",
+        RULE_EXTENSION,
+        {LAYOUT, M, N, SEED, REAL(ALPHA, "mean"), REAL(BETA, "deviation"), A(0)},
+        {MATRIX(OUTPUT, M, N)}),
     FAMILY(MEMCPY,
-        {"memcpy"}, "dst = src, between any two kinds of memory", RULE_ELEMENTWISE,
+        {"memcpy"}, "dst = src, between any two kinds of memory", CELLWISE,
         {ARRAY(0, "dst"), ARRAY(1, "src"), SIZE(N, "bytes")},
         {BYTE_RUN(OUTPUT), BYTE_RUN(INPUT)}),
     FAMILY(MEMCPY_2D,
         {"memcpy_2d"}, "dst = src, for `height` runs of `width` bytes; pitches are in bytes",
-        RULE_ELEMENTWISE,
+        CELLWISE,
         {ARRAY(0, "dst"), STRIDE(0, "dst_pitch"), ARRAY(1, "src"), STRIDE(1, "src_pitch"),
          SIZE(M, "width"), SIZE(N, "height")},
         {BYTE_RUNS(OUTPUT), BYTE_RUNS(INPUT)}),
@@ -161,9 +432,25 @@ element_type array_type(const array_spec *array, element_type precision)
 {
     const element_type types[] = {[HOLDS_ELEMENTS] = precision,
                                   [HOLDS_REALS] = type_real(precision),
+                                  [HOLDS_DOUBLES] = TYPE_F64,
+                                  [HOLDS_QUATERNIONS] =
+                                      type_is_single(precision) ? TYPE_Q128 : TYPE_Q256,
                                   [HOLDS_INDEX] = TYPE_I64,
+                                  [HOLDS_TYPE_A] = TYPE_BYTE,
+                                  [HOLDS_TYPE_B] = TYPE_BYTE,
                                   [HOLDS_BYTES] = TYPE_BYTE};
     return types[array->content];
+}
+
+bool choice_find(const choice_spec *choices, const char *word, int64_t *value)
+{
+    for (int i = 0; choices->words[i]; i++) {
+        if (strcmp(word, choices->words[i]) == 0) {
+            *value = choices->first + i;
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *choice_word(const choice_spec *choices, int64_t value)

@@ -7,23 +7,67 @@
 
 #include <stddef.h>
 
-enum { MAX_OPERANDS = 3, MAX_ARGS = 14 };
+enum { MAX_OPERANDS = 4, MAX_ARGS = 18 };
 
 typedef enum {
     FAMILY_GEMM,
     FAMILY_GEMV,
     FAMILY_GER,
     FAMILY_GERC,
+    FAMILY_GEMMT,
+    FAMILY_SYMM,
+    FAMILY_HEMM,
+    FAMILY_SYRK,
+    FAMILY_HERK,
+    FAMILY_SYR2K,
+    FAMILY_HER2K,
+    FAMILY_TRMM,
+    FAMILY_TRSM,
+    FAMILY_GBMV,
+    FAMILY_SYMV,
+    FAMILY_SBMV,
+    FAMILY_SPMV,
+    FAMILY_TRMV,
+    FAMILY_TBMV,
+    FAMILY_TPMV,
+    FAMILY_TRSV,
+    FAMILY_TBSV,
+    FAMILY_TPSV,
+    FAMILY_SYR,
+    FAMILY_HER,
+    FAMILY_SPR,
+    FAMILY_HPR,
+    FAMILY_SYR2,
+    FAMILY_SPR2,
     FAMILY_AXPY,
+    FAMILY_AXPBY,
     FAMILY_SCAL,
     FAMILY_SCAL_REAL,
     FAMILY_COPY,
     FAMILY_SWAP,
     FAMILY_DOT,
     FAMILY_DOTC,
+    FAMILY_SDSDOT,
+    FAMILY_DSDOT,
     FAMILY_NRM2,
     FAMILY_ASUM,
     FAMILY_IAMAX,
+    FAMILY_IAMIN,
+    FAMILY_ROT,
+    FAMILY_ROTM,
+    FAMILY_ROTG,
+    FAMILY_ROTG_COMPLEX,
+    FAMILY_ROTMG,
+    FAMILY_GEMM_BATCHED,
+    FAMILY_GEMM_REDUCED,
+    FAMILY_QGEMM,
+    FAMILY_GEAM,
+    FAMILY_DGMM,
+    FAMILY_HADAMARD,
+    FAMILY_CONVERT,
+    FAMILY_FILL,
+    FAMILY_UNIFORM,
+    FAMILY_NORMAL,
     FAMILY_MEMCPY,
     FAMILY_MEMCPY_2D,
     FAMILY_COUNT
@@ -38,6 +82,17 @@ typedef enum {
     PARAM_M,
     PARAM_N,
     PARAM_K,
+    PARAM_UPLO,
+    PARAM_SIDE,
+    PARAM_DIAG,
+    PARAM_KL,
+    PARAM_KU,
+    PARAM_BATCH,
+    PARAM_METHOD,
+    PARAM_SEED,
+    PARAM_TYPE_A,
+    PARAM_TYPE_B,
+    PARAM_LAYOUT_B,
     PARAM_COUNT
 } param_id;
 
@@ -45,19 +100,21 @@ enum { SCALAR_ALPHA, SCALAR_BETA, SCALAR_COUNT };
 
 typedef enum {
     ARG_END,
-    ARG_CHOICE,      /* one of a few constants; `index` is a param_id */
-    ARG_SIZE,        /* `index` is a param_id */
-    ARG_SCALAR,      /* `index` is SCALAR_ALPHA or SCALAR_BETA */
-    ARG_REAL_SCALAR, /* the same, and real even in a complex routine */
-    ARG_ARRAY,       /* `index` is an operand */
-    ARG_STRIDE,      /* that operand's leading dimension or increment */
+    ARG_CHOICE,       /* one of a few constants; `index` is a param_id */
+    ARG_SIZE,         /* `index` is a param_id */
+    ARG_SEED,         /* any integer; `index` is a param_id */
+    ARG_SCALAR,       /* `index` is SCALAR_ALPHA or SCALAR_BETA */
+    ARG_REAL_SCALAR,  /* the same, and real even in a complex routine */
+    ARG_ARRAY,        /* `index` is an operand */
+    ARG_STRIDE,       /* that operand's leading dimension or increment */
+    ARG_BATCH_STRIDE, /* from one of its matrices to the next */
 } arg_kind;
 
 typedef struct {
     const char *c_type;
     const char *legal;    /* the constants, for a message */
     int first;            /* the first one's value; the others follow it */
-    const char *words[4]; /* each as the wire spells it, then NULL */
+    const char *words[9]; /* each as the wire spells it, then NULL */
 } choice_spec;
 
 typedef struct {
@@ -67,28 +124,55 @@ typedef struct {
     const choice_spec *choices;
 } arg_spec;
 
+static inline bool arg_is_param(const arg_spec *arg)
+{
+    return arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE || arg->kind == ARG_SEED;
+}
+
+static inline bool arg_is_scalar(const arg_spec *arg)
+{
+    return arg->kind == ARG_SCALAR || arg->kind == ARG_REAL_SCALAR;
+}
+
 typedef enum {
     SHAPE_NONE,
-    SHAPE_MATRIX, /* rows x cols, with a leading dimension */
-    SHAPE_VECTOR, /* `rows` elements, with an increment */
-    SHAPE_FLAT,   /* `rows` adjacent elements; one, if `rows` is PARAM_NONE */
+    SHAPE_MATRIX,    /* rows x cols, with a leading dimension */
+    SHAPE_VECTOR,    /* `rows` elements, with an increment */
+    SHAPE_FLAT,      /* `rows` adjacent elements; `length`, if `rows` is PARAM_NONE */
+    SHAPE_TRIANGLE,  /* of a square matrix of order `rows`; a unit diagonal is not part of it */
+    SHAPE_PACKED,    /* the same, column after column, with no leading dimension */
+    SHAPE_BAND,      /* m x n, with kl and ku diagonals */
+    SHAPE_HALF_BAND, /* of order n, with k diagonals on one side */
 } array_shape;
 
 typedef enum {
     ROLE_INPUT,
-    ROLE_OUTPUT, /* written, never read */
-    ROLE_UPDATE, /* read and written */
-    ROLE_SCALED, /* written, and read unless beta is 0 */
+    ROLE_OUTPUT,     /* written, never read */
+    ROLE_UPDATE,     /* read and written */
+    ROLE_SCALED,     /* written, and read unless beta is 0 */
+    ROLE_MULTIPLIED, /* written, and read unless alpha is 0 */
 } array_role;
 
-typedef enum { HOLDS_ELEMENTS, HOLDS_REALS, HOLDS_INDEX, HOLDS_BYTES } array_content;
+typedef enum {
+    HOLDS_ELEMENTS,
+    HOLDS_REALS,
+    HOLDS_DOUBLES,
+    HOLDS_QUATERNIONS,
+    HOLDS_INDEX,
+    HOLDS_BYTES,
+    HOLDS_TYPE_A, /* whatever that argument says */
+    HOLDS_TYPE_B,
+} array_content;
 
 typedef struct {
     array_shape shape;
     array_role role;
     param_id rows, cols;
-    param_id swapped_by; /* rows and cols trade places when this argument says "transposed" */
+    param_id swapped_by; /* rows and cols trade places when this says "transposed" or "right" */
     array_content content;
+    int length;
+    bool in_layout_b;
+    bool dropped_by[SCALAR_COUNT]; /* an input that is not read when this scalar is 0 */
 } array_spec;
 
 enum {
@@ -99,6 +183,10 @@ enum {
     RULE_ZERO_ALPHA_SKIPS_INPUTS = 1 << 4,
     RULE_UNIT_ALPHA_RETURNS = 1 << 5,
     RULE_EMPTY_INPUT_RETURNS = 1 << 6, /* without even applying beta */
+    RULE_HERMITIAN = 1 << 7,  /* a plain transpose is illegal, and the output's diagonal is real */
+    RULE_SYMMETRIC = 1 << 8,  /* for complex types, a conjugate transpose is illegal */
+    RULE_ENTANGLED = 1 << 9,  /* a part of the output cannot be recomputed from the rest */
+    RULE_EXTENSION = 1 << 10, /* not in the reference BLAS */
 };
 
 typedef struct {
@@ -111,6 +199,7 @@ typedef struct {
 } family_spec;
 
 extern const family_spec families[FAMILY_COUNT];
+extern const choice_spec layouts, stored_types;
 
 bool routine_find(const char *name, family_id *family, element_type *type);
 
@@ -119,9 +208,11 @@ int family_operand_count(const family_spec *family);
 /* The name of the argument with this kind and index, which must exist. */
 const char *family_arg_name(const family_spec *family, arg_kind kind, int index);
 
+/* TYPE_BYTE if it depends on an argument. */
 element_type array_type(const array_spec *array, element_type precision);
 
 /* The wire's word for a constant, or NULL if it is not one of the choices. */
 const char *choice_word(const choice_spec *choices, int64_t value);
+bool choice_find(const choice_spec *choices, const char *word, int64_t *value);
 
 #endif

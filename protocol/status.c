@@ -20,6 +20,7 @@ const status_row status_table[STATUS_COUNT] = {
     [STATUS_TIMEOUT] = {"GPUBLAS_ERR_TIMEOUT", "the daemon fell silent"},
     [STATUS_DEVICE] = {"GPUBLAS_ERR_DEVICE", "the device failed"},
     [STATUS_PROTOCOL] = {"GPUBLAS_ERR_PROTOCOL", "a message was malformed"},
+    [STATUS_NOT_FOUND] = {"GPUBLAS_ERR_NOT_FOUND", "there is no such named matrix"},
 };
 
 void failure_set(failure *out, status code, const char *argument, const char *format, ...)

@@ -22,6 +22,7 @@ typedef enum {
     STATUS_TIMEOUT = 12,
     STATUS_DEVICE = 13,
     STATUS_PROTOCOL = 14,
+    STATUS_NOT_FOUND = 15,
     STATUS_COUNT
 } status;
 

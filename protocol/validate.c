@@ -1,13 +1,35 @@
 #include "protocol/validate.h"
 
+#include "protocol/overlap.h"
+
 #include <inttypes.h>
+
+/* What a choice that is legal as such must be in this call instead, or NULL. */
+static const char *narrower_choice(const call *c, const arg_spec *arg)
+{
+    const unsigned rules = call_family(c)->rules;
+    const int64_t value = c->params[arg->index];
+    if (arg->index == PARAM_TRANS_A && (rules & RULE_HERMITIAN) && value == TRANS_PLAIN)
+        return "GPUBLAS_NO_TRANS or GPUBLAS_CONJ_TRANS";
+    if (arg->index == PARAM_TRANS_A && (rules & RULE_SYMMETRIC) && value == TRANS_CONJ &&
+        type_is_complex(c->type))
+        return "GPUBLAS_NO_TRANS or GPUBLAS_TRANS";
+    if (arg->index == PARAM_TYPE_B &&
+        type_parts(call_array_type(c, 1)) < type_parts(call_array_type(c, 0)))
+        return "a type with room for the imaginary parts";
+    return NULL;
+}
 
 static status check_param(const call *c, const arg_spec *arg, failure *error)
 {
     const int64_t value = c->params[arg->index];
-    if (arg->kind == ARG_CHOICE && !choice_word(arg->choices, value))
-        return fail_argument(error, STATUS_ARGUMENT, arg->name, "%s is %" PRId64 ", must be %s",
-                             arg->name, value, arg->choices->legal);
+    if (arg->kind == ARG_CHOICE) {
+        const char *legal =
+            choice_word(arg->choices, value) ? narrower_choice(c, arg) : arg->choices->legal;
+        return !legal ? STATUS_OK
+                      : fail_argument(error, STATUS_ARGUMENT, arg->name,
+                                      "%s is %" PRId64 ", must be %s", arg->name, value, legal);
+    }
     if (value < 0 && !(call_family(c)->rules & RULE_NEGATIVE_SIZE_IS_ZERO))
         return fail_argument(error, STATUS_ARGUMENT, arg->name,
                              "%s is %" PRId64 ", must not be negative", arg->name, value);
@@ -19,22 +41,59 @@ static status check_param(const call *c, const arg_spec *arg, failure *error)
 
 static int64_t size_of(const call *c, param_id param)
 {
-    return param == PARAM_NONE ? 1 : max64(c->params[param], 0);
+    return max64(c->params[param], 0);
 }
 
 static bool is_swapped(const call *c, const array_spec *array)
 {
-    return array->swapped_by != PARAM_NONE && c->params[array->swapped_by] != TRANS_NONE;
+    const int64_t value = c->params[array->swapped_by];
+    return value == TRANS_PLAIN || value == TRANS_CONJ || value == SIDE_RIGHT;
+}
+
+static bool is_row_major(const call *c, const array_spec *array)
+{
+    return c->params[array->in_layout_b ? PARAM_LAYOUT_B : PARAM_LAYOUT] == LAYOUT_ROW;
+}
+
+static bool is_stored_upper(const call *c, const array_spec *array)
+{
+    return (c->params[PARAM_UPLO] == UPLO_UPPER) != is_row_major(c, array);
+}
+
+/* These two return the name of the number of rows. */
+static const char *shape_dense(const call *c, const array_spec *array, region *out)
+{
+    const bool is_triangle = array->shape == SHAPE_TRIANGLE;
+    const bool swapped = is_swapped(c, array) != (is_row_major(c, array) && !is_triangle);
+    const param_id rows = swapped ? array->cols : array->rows;
+    out->rows = size_of(c, rows);
+    out->cols = is_triangle ? out->rows : size_of(c, swapped ? array->rows : array->cols);
+    const int64_t skipped = c->params[PARAM_DIAG] == DIAG_UNIT;
+    if (is_triangle)
+        out->only = is_stored_upper(c, array) ? (mask){1, -UNBOUNDED, -skipped}
+                                              : (mask){1, skipped, UNBOUNDED};
+    return family_arg_name(call_family(c), ARG_SIZE, (int)rows);
+}
+
+/* Element (i, j) of a band is stored in row `above` + i - j of column j. */
+static const char *shape_band(const call *c, const array_spec *array, region *out)
+{
+    const int64_t *p = c->params;
+    const bool general = array->shape == SHAPE_BAND, swapped = general && is_row_major(c, array);
+    const int64_t above =
+        general ? p[swapped ? PARAM_KL : PARAM_KU] : is_stored_upper(c, array) * p[PARAM_K];
+    out->rows = (general ? p[PARAM_KL] + p[PARAM_KU] : p[PARAM_K]) + 1;
+    out->cols = p[swapped ? PARAM_M : PARAM_N];
+    out->only = (mask){-1, above, above + p[general && !swapped ? PARAM_M : PARAM_N] - 1};
+    return general ? "kl + ku + 1" : "k + 1";
 }
 
 static status measure_matrix(const call *c, int index, region *out, failure *error)
 {
     const family_spec *family = call_family(c);
     const array_spec *array = &family->arrays[index];
-    const bool swapped = is_swapped(c, array) != (c->params[PARAM_LAYOUT] == LAYOUT_ROW);
-    const param_id rows = swapped ? array->cols : array->rows;
-    out->rows = size_of(c, rows);
-    out->cols = size_of(c, swapped ? array->rows : array->cols);
+    const bool is_band = array->shape == SHAPE_BAND || array->shape == SHAPE_HALF_BAND;
+    const char *rows_name = (is_band ? shape_band : shape_dense)(c, array, out);
     out->ld = c->operands[index].stride;
     if (out->ld >= max64(out->rows, 1))
         return STATUS_OK;
@@ -44,20 +103,34 @@ static status measure_matrix(const call *c, int index, region *out, failure *err
                              name, out->ld);
     return fail_argument(error, STATUS_ARGUMENT, name,
                          "%s is %" PRId64 ", must be at least %s (%" PRId64 ")", name, out->ld,
-                         family_arg_name(family, ARG_SIZE, (int)rows), out->rows);
+                         rows_name, out->rows);
+}
+
+static int64_t saturated_product(int64_t a, int64_t b)
+{
+    int64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
+}
+
+static int64_t length_of(const call *c, const array_spec *array)
+{
+    if (array->rows == PARAM_NONE)
+        return array->length;
+    const int64_t size = size_of(c, is_swapped(c, array) ? array->cols : array->rows);
+    return array->shape == SHAPE_PACKED ? saturated_product(size, size + 1) / 2 : size;
 }
 
 static status measure_vector(const call *c, int index, region *out, failure *error)
 {
     const family_spec *family = call_family(c);
     const array_spec *array = &family->arrays[index];
-    const int64_t inc = array->shape == SHAPE_FLAT ? 1 : c->operands[index].stride;
+    const int64_t inc = array->shape == SHAPE_VECTOR ? c->operands[index].stride : 1;
     if (inc == 0 && (family->rules & RULE_NONZERO_INCREMENTS)) {
         const char *name = family_arg_name(family, ARG_STRIDE, index);
         return fail_argument(error, STATUS_ARGUMENT, name, "%s is 0, must not be", name);
     }
     out->rows = 1;
-    out->cols = size_of(c, is_swapped(c, array) ? array->cols : array->rows);
+    out->cols = length_of(c, array);
     out->ld = inc < 0 ? -max64(inc, -INT64_MAX) : inc;
     if (inc <= 0 && (family->rules & RULE_POSITIVE_INCREMENT))
         out->cols = 0;
@@ -66,22 +139,49 @@ static status measure_vector(const call *c, int index, region *out, failure *err
     return STATUS_OK;
 }
 
+static bool is_too_large(const region *r)
+{
+    return region_span_bytes(r) > MAX_SPAN_BYTES ||
+           saturated_product(r->rows, r->cols) > MAX_SPAN_BYTES / r->element_bytes;
+}
+
+/* An input with a stride of 0 is one matrix that the whole batch shares. */
+static status repeat_over_batch(const call *c, int index, region *out, failure *error)
+{
+    const int64_t count = c->params[PARAM_BATCH], stride = c->operands[index].batch_stride;
+    const bool is_input = call_family(c)->arrays[index].role == ROLE_INPUT;
+    const char *name = family_arg_name(call_family(c), ARG_BATCH_STRIDE, index);
+    if (stride < 0)
+        return fail_argument(error, STATUS_ARGUMENT, name,
+                             "%s is %" PRId64 ", must not be negative", name, stride);
+    out->cols = count == 0 ? 0 : out->cols;
+    if (count == 1 || region_is_empty(out) || (is_input && stride == 0))
+        return STATUS_OK;
+    out->plane_cols = out->cols;
+    out->plane_stride = stride;
+    out->cols = saturated_product(out->cols, count);
+    if (!is_input && !is_too_large(out) && region_overlaps_itself(out))
+        return fail_argument(error, STATUS_ARGUMENT, name,
+                             "%s is %" PRId64 ", which makes the outputs overlap", name, stride);
+    return STATUS_OK;
+}
+
 static status measure(const call *c, int index, region *out, failure *error)
 {
-    const array_spec *array = &call_family(c)->arrays[index];
-    out->element_bytes = type_bytes(array_type(array, c->type));
-    const status result = array->shape == SHAPE_MATRIX ? measure_matrix(c, index, out, error)
-                                                       : measure_vector(c, index, out, error);
-    if (result != STATUS_OK)
-        return result;
+    const array_shape shape = call_family(c)->arrays[index].shape;
+    const bool is_row = shape == SHAPE_VECTOR || shape == SHAPE_FLAT || shape == SHAPE_PACKED;
+    out->element_bytes = type_bytes(call_array_type(c, index));
+    status result = (is_row ? measure_vector : measure_matrix)(c, index, out, error);
     if (out->cols <= 1 || out->rows == 0)
         out->ld = max64(out->rows, 1); /* it has no effect, so equal regions compare equal */
-    if (region_span_bytes(out) > MAX_SPAN_BYTES) {
+    if (result == STATUS_OK && c->family == FAMILY_GEMM_BATCHED)
+        result = repeat_over_batch(c, index, out, error);
+    if (result == STATUS_OK && is_too_large(out)) {
         const char *name = call_operand_name(c, index);
         return fail_argument(error, STATUS_LIMIT, name, "%s spans more than the limit of %s", name,
                              format_size(MAX_SPAN_BYTES).text);
     }
-    return STATUS_OK;
+    return result;
 }
 
 /* The reference's quick returns. */
@@ -111,14 +211,14 @@ static call_effect effect_of(const call *c, const footprint *f)
     return EFFECT_SCALE;
 }
 
-static void settle_access(const call *c, call_effect effect, array_role role, extent *e)
+static bool is_read(const call *c, call_effect effect, const array_spec *array)
 {
-    e->written = role != ROLE_INPUT && effect != EFFECT_NONE;
-    if (role == ROLE_INPUT)
-        e->read = effect == EFFECT_FULL;
-    else
-        e->read = e->written && (role == ROLE_UPDATE ||
-                                 (role == ROLE_SCALED && !scalar_is(c->scalars[SCALAR_BETA], 0)));
+    for (int i = 0; i < SCALAR_COUNT; i++)
+        if (array->dropped_by[i] && scalar_is(c->scalars[i], 0))
+            return false;
+    if (array->role == ROLE_SCALED)
+        return effect != EFFECT_NONE && !scalar_is(c->scalars[SCALAR_BETA], 0);
+    return effect == EFFECT_FULL && array->role != ROLE_OUTPUT;
 }
 
 static bool can_stand_for(const call *c, const footprint *f, int original, int index)
@@ -172,7 +272,9 @@ static status check_call(const call *c, footprint *out, failure *error)
 
     out->effect = effect_of(c, out);
     for (int i = 0; i < out->count && result == STATUS_OK; i++) {
-        settle_access(c, out->effect, family->arrays[i].role, &out->operands[i]);
+        out->operands[i].read = is_read(c, out->effect, &family->arrays[i]);
+        out->operands[i].written =
+            out->effect != EFFECT_NONE && family->arrays[i].role != ROLE_INPUT;
         result = check_operand(c, out, i, error);
     }
     return result;
@@ -199,10 +301,11 @@ status validate_range(const call *c, const footprint *f, int index, int64_t offs
 /* Whether each element of one operand is the same element of the other, and only that one. */
 static bool is_same_array(const call *c, const footprint *f, int i, int j)
 {
-    const region *r = &f->operands[i].region;
-    if (!region_equals(r, &f->operands[j].region))
+    const array_spec *a = &call_family(c)->arrays[i], *b = &call_family(c)->arrays[j];
+    if (!region_equals(&f->operands[i].region, &f->operands[j].region) || a->shape != b->shape ||
+        is_swapped(c, a) != is_swapped(c, b) || is_row_major(c, a) != is_row_major(c, b))
         return false;
-    if (call_family(c)->arrays[i].shape != SHAPE_VECTOR || c->params[PARAM_N] == 1)
+    if (a->shape != SHAPE_VECTOR || c->params[PARAM_N] == 1)
         return true;
     return c->operands[i].stride == c->operands[j].stride && c->operands[i].stride != 0;
 }

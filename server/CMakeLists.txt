@@ -1,20 +1,23 @@
-add_library(planner STATIC plan/lower.c plan/plan.c plan/product.c plan/sweep.c)
+add_library(planner STATIC
+  plan/lower.c plan/plan.c plan/product.c plan/quaternion.c plan/sweep.c plan/whole.c)
 target_link_libraries(planner PUBLIC protocol m)
 
 add_library(cpu_backend STATIC
   backend/cpu/cpu.c backend/cpu/kernels.c backend/cpu/openblas.c mailbox.c worker.c)
 target_link_libraries(cpu_backend PUBLIC protocol Threads::Threads m ${CMAKE_DL_LIBS})
+# The cell primitives copy elements as integers, and convert them in place.
+target_compile_options(cpu_backend PRIVATE -fno-strict-aliasing)
 
 add_executable(gpublasd
   account.c buffers.c connection.c device.c engine.c executor.c intake.c listener.c log.c main.c
-  mapping.c outlet.c server.c session.c settings.c staging.c task.c)
+  mapping.c names.c outlet.c server.c session.c settings.c staging.c task.c)
 target_link_libraries(gpublasd PRIVATE planner cpu_backend PkgConfig::LIBUV)
 target_compile_definitions(gpublasd PRIVATE CUDA_MODULE_FROM_BIN="../lib/gpublas/backend-cuda.so")
 install(TARGETS gpublasd RUNTIME DESTINATION bin)
 
 if(HAVE_CUDA)
   add_library(backend-cuda MODULE
-    backend/cuda/cuda.c backend/cuda/vendor.c backend/cuda/elementwise.cu
+    backend/cuda/cuda.c backend/cuda/vendor.c backend/cuda/cells.cu
     backend/cuda/reductions.cu)
   target_link_libraries(backend-cuda PRIVATE protocol CUDA::cublas CUDA::cudart_static)
   set(cuda_options --extended-lambda -Xcompiler=-Wall,-Wextra)

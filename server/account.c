@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Linux gives a process about 65,000 mappings, after which every mmap fails. */
-enum { MAX_MAPPINGS = 16384, MAX_HANDLES = 1 << 20 };
+enum { MAX_MAPPINGS = 16384, MAX_HANDLES = 1 << 20, MAX_NAMES = 1 << 16 };
 
 static const struct {
     const char *name;
@@ -18,6 +18,7 @@ static const struct {
     [RESOURCE_INLINE] = {"memory for inline operands", true},
     [RESOURCE_MAPPINGS] = {"shared mappings", false},
     [RESOURCE_HANDLES] = {"buffers", false},
+    [RESOURCE_NAMES] = {"named matrices", false},
 };
 
 static void set_limits(int64_t limit[RESOURCE_COUNT], int64_t device_bytes, quotas q)
@@ -29,6 +30,7 @@ static void set_limits(int64_t limit[RESOURCE_COUNT], int64_t device_bytes, quot
     limit[RESOURCE_INLINE] = q.inline_bytes;
     limit[RESOURCE_MAPPINGS] = MAX_MAPPINGS;
     limit[RESOURCE_HANDLES] = MAX_HANDLES;
+    limit[RESOURCE_NAMES] = MAX_NAMES;
 }
 
 void ledger_init(ledger *l, quotas q)

@@ -16,6 +16,7 @@ typedef enum {
     RESOURCE_INLINE,   /* bytes of requests' and replies' payloads */
     RESOURCE_MAPPINGS,
     RESOURCE_HANDLES,
+    RESOURCE_NAMES,
     RESOURCE_COUNT
 } resource;
 

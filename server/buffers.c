@@ -19,21 +19,28 @@ const buffer *buffers_find(const buffer_table *t, int64_t handle)
     return node ? *node : NULL;
 }
 
-static int64_t charged_bytes(int64_t bytes)
+static void release_charges(account *a, int64_t bytes)
 {
-    return round_up(bytes, GRANULE_BYTES);
+    account_release(a, RESOURCE_DEVICE, bytes);
+    account_release(a, RESOURCE_RESIDENT, bytes);
+}
+
+void storage_release(storage *s)
+{
+    if (--s->references > 0)
+        return;
+    s->device->backend->free(s->address);
+    release_charges(s->account, s->charged_bytes);
+    free(s);
 }
 
 static void destroy(void *node)
 {
     buffer *b = node;
-    if (b->mapping) {
+    if (b->mapping)
         mapping_destroy(b->mapping);
-    } else if (b->address) {
-        b->device->backend->free(b->address);
-        account_release(b->account, RESOURCE_DEVICE, charged_bytes(b->bytes));
-        account_release(b->account, RESOURCE_RESIDENT, charged_bytes(b->bytes));
-    }
+    if (b->storage)
+        storage_release(b->storage);
     account_release(b->account, RESOURCE_HANDLES, 1);
     free(b);
 }
@@ -51,8 +58,7 @@ static bool add_buffer(buffer_table *t, job *j)
         return false;
     j->buffer = malloc(sizeof *j->buffer);
     if (j->buffer) {
-        *j->buffer =
-            (buffer){.handle = ++t->last_handle, .device = t->device, .account = t->account};
+        *j->buffer = (buffer){.handle = ++t->last_handle, .account = t->account};
         if (tsearch(j->buffer, &t->tree, by_handle))
             return true;
     }
@@ -72,19 +78,36 @@ static outcome conclude(buffer_table *t, job *j)
     return OUTCOME_DONE;
 }
 
+static bool add_resident(buffer_table *t, job *j, storage *s, int64_t bytes)
+{
+    if (!add_buffer(t, j))
+        return false;
+    j->buffer->storage = s;
+    j->buffer->address = s->address;
+    j->buffer->bytes = bytes;
+    s->references++;
+    return true;
+}
+
+void buffers_share(buffer_table *t, job *j, storage *s, int64_t bytes)
+{
+    add_resident(t, j, s, bytes);
+    conclude(t, j);
+}
+
 /* Pooled memory holds other clients' data. */
-static void zero(buffer *b)
+static void zero(device *d, buffer *b)
 {
     const int64_t granule_elements = GRANULE_BYTES / type_bytes(TYPE_C128);
-    const primitive fill = {.op = OP_ZERO,
+    const primitive fill = {.op = OP_FILL,
                             .type = TYPE_C128,
                             .m = granule_elements,
-                            .n = charged_bytes(b->bytes) / GRANULE_BYTES,
+                            .n = b->storage->charged_bytes / GRANULE_BYTES,
                             .arrays = {b->address},
                             .strides = {granule_elements}};
-    b->zeroed_on = device_pick_lane(b->device, b->bytes <= 64 * MIB)->streams[QUEUE_UP];
-    b->device->backend->run(b->zeroed_on->handle, &fill);
-    b->zeroed_at = device_mark(b->device, b->zeroed_on);
+    b->zeroed_on = device_pick_lane(d, b->bytes <= 64 * MIB)->streams[QUEUE_UP];
+    d->backend->run(b->zeroed_on->handle, &fill);
+    b->zeroed_at = device_mark(d, b->zeroed_on);
 }
 
 static outcome begin_alloc(buffer_table *t, job *j)
@@ -95,7 +118,7 @@ static outcome begin_alloc(buffer_table *t, job *j)
                     "cannot allocate %" PRId64 " bytes of device memory", j->request.bytes);
         return OUTCOME_DONE;
     }
-    const int64_t bytes = charged_bytes(j->request.bytes);
+    const int64_t bytes = round_up(j->request.bytes, GRANULE_BYTES);
     if (account_require(t->account, RESOURCE_RESIDENT, bytes, error) != STATUS_OK)
         return OUTCOME_DONE;
     /* It is within the quota, so only running calls' workspaces can be in the way. */
@@ -103,20 +126,21 @@ static outcome begin_alloc(buffer_table *t, job *j)
         account_release(t->account, RESOURCE_RESIDENT, bytes);
         return OUTCOME_WAITING;
     }
-    if (add_buffer(t, j)) {
-        j->buffer->bytes = j->request.bytes;
-        j->buffer->address = t->device->backend->alloc(bytes);
-        if (j->buffer->address) {
-            zero(j->buffer);
-            j->begun = true;
-            return OUTCOME_MOVED;
-        }
+    storage *s = malloc(sizeof *s);
+    char *address = s ? t->device->backend->alloc(bytes) : NULL;
+    if (!address) {
+        free(s);
+        release_charges(t->account, bytes);
         failure_set(error, STATUS_NO_MEMORY, "", "out of device memory: the device has not %s free",
                     format_size(bytes).text);
+        return OUTCOME_DONE;
     }
-    account_release(t->account, RESOURCE_DEVICE, bytes);
-    account_release(t->account, RESOURCE_RESIDENT, bytes);
-    return conclude(t, j);
+    *s = (storage){address, bytes, t->device, t->account, .references = 1};
+    j->begun = add_resident(t, j, s, j->request.bytes);
+    if (j->begun)
+        zero(t->device, j->buffer);
+    storage_release(s);
+    return j->begun ? OUTCOME_MOVED : OUTCOME_DONE;
 }
 
 outcome buffers_alloc(buffer_table *t, job *j)

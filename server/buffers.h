@@ -6,11 +6,24 @@
 #include "server/job.h"
 #include "server/mapping.h"
 
+/* Device memory that buffers and names refer to. It is charged to its maker until the last lets go.
+ */
+typedef struct {
+    char *address;
+    int64_t charged_bytes;
+    device *device;
+    account *account;
+    int64_t references;
+    bool is_read_only;
+} storage;
+
+void storage_release(storage *s);
+
 typedef struct buffer {
     int64_t handle, bytes;
     char *address;    /* for the back end */
-    mapping *mapping; /* NULL for a resident buffer */
-    device *device;
+    mapping *mapping; /* for a shared buffer, */
+    storage *storage; /* or for a resident one */
     account *account;
     stream *zeroed_on;
     int64_t zeroed_at;
@@ -28,6 +41,9 @@ const buffer *buffers_find(const buffer_table *t, int64_t handle);
 outcome buffers_alloc(buffer_table *t, job *j);
 outcome buffers_map(buffer_table *t, job *j);
 outcome buffers_free(buffer_table *t, job *j);
+
+/* Answers the job with a new handle to the storage's first `bytes`. */
+void buffers_share(buffer_table *t, job *j, storage *s, int64_t bytes);
 
 /* No stream may still be using them. */
 void buffers_clear(buffer_table *t);

@@ -187,7 +187,7 @@ void connections_add(connections *all, int socket)
     c->poll.data = c;
     c->all = all;
     c->pid = peer.pid;
-    session_init(&c->session, d, a, all->about);
+    session_init(&c->session, d, a, &all->executor->names, all->about);
     intake_init(&c->intake, socket, a, &d->chores);
     outlet_init(&c->outlet, socket);
     LIST_INSERT_HEAD(&all->open, c, open);

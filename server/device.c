@@ -74,22 +74,24 @@ static void finish(device *d, stream *s)
 static void warm_up(device *d, stream *s, char *memory, int64_t array_bytes)
 {
     for (element_type type = TYPE_F32; type <= TYPE_C128; type++) {
-        primitive p = {.op = OP_ZERO,
+        primitive p = {.op = OP_FILL,
                        .type = type,
                        .trans_a = TRANS_NONE,
                        .trans_b = TRANS_NONE,
                        .m = WARM_UP_SIZE,
                        .n = (int64_t)WARM_UP_SIZE * PRIMITIVE_ARRAYS,
                        .k = WARM_UP_SIZE,
-                       .alpha = {1, 0},
                        .strides = {WARM_UP_SIZE, WARM_UP_SIZE, WARM_UP_SIZE}};
         for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
             p.arrays[i] = memory + i * array_bytes / type_bytes(TYPE_C128) * type_bytes(type);
         d->backend->run(s->handle, &p);
         p.n = WARM_UP_SIZE;
-        for (p.op = OP_GEMM; p.op <= OP_IAMAX; p.op++)
-            if (p.op != OP_DOTC || type_is_complex(type))
-                d->backend->run(s->handle, &p);
+        p.alpha.re = 1;
+        const primitive_op ops[] = {OP_GEMM, OP_GEMV, OP_AXPY, OP_DOT, OP_NRM2};
+        for (int i = 0; i < COUNT_OF(ops); i++) {
+            p.op = ops[i];
+            d->backend->run(s->handle, &p);
+        }
     }
     finish(d, s);
 }

@@ -95,7 +95,13 @@ static bool begin_piece(engine *e, queue_id queue, const step *s)
                                    [ROUTE_STAGED] = e->piece_bytes};
     const int64_t element_bytes = p->region.element_bytes, ld = s->move.place.ld;
     const rect whole = s->move.part;
-    rect_next_piece(whole, piece_bytes[p->route] / element_bytes, &t->piece);
+    if (s->move.units == UNITS_ARE_ROWS && p->route == ROUTE_STAGED) {
+        rect turned = rect_transposed(t->piece);
+        rect_next_piece(rect_transposed(whole), piece_bytes[p->route] / element_bytes, &turned);
+        t->piece = rect_transposed(turned);
+    } else {
+        rect_next_piece(whole, piece_bytes[p->route] / element_bytes, &t->piece);
+    }
 
     flight *f = flight_at(e, queue, t->begun++);
     *f = (flight){.port = p,
@@ -106,7 +112,7 @@ static bool begin_piece(engine *e, queue_id queue, const step *s)
                   .pitch_bytes = ld * element_bytes,
                   .slot = slot,
                   .ends_step = rect_ends_with(whole, t->piece),
-                  .joins_next = s->move.joins_next && p->route == ROUTE_STAGED};
+                  .joins_next = s->move.units == UNITS_JOIN_NEXT && p->route == ROUTE_STAGED};
     if (p->route == ROUTE_STAGED && queue == QUEUE_UP) {
         staging_order(e->staging, ORDER_FILL, slot, p->staged_as, f->part);
         staging_publish(e->staging);
@@ -138,6 +144,14 @@ static char *bounce_at(char *buffers, const flight *f)
     return buffers + (int64_t)f->slot * BOUNCE_BYTES;
 }
 
+/* An upload takes a triangle's whole rectangle, which the copy engines can do. A download never
+ * does: the rest of the rectangle is not the call's to write, and on the device is stale. */
+static strided_copy unmasked(strided_copy copy)
+{
+    copy.only.slope = 0;
+    return copy;
+}
+
 /* A bounce buffer is held only from launch to landing, so never while waiting on a client. */
 static bool launch(engine *e, queue_id queue)
 {
@@ -147,30 +161,26 @@ static bool launch(engine *e, queue_id queue)
         return false;
     const port *p = f->port;
     const bool up = queue == QUEUE_UP;
-    const int64_t width_bytes = f->part.rows * p->region.element_bytes;
-    int64_t pitch_bytes = width_bytes;
-    char *outside;
+    copy_side outside = {.pitch_bytes = f->part.rows * p->region.element_bytes};
     if (p->route == ROUTE_STAGED) {
         if (up && !staging_is_done(e->staging, f->slot))
             return false;
-        outside = staging_slot(e->staging, f->slot);
+        outside.start = staging_slot(e->staging, f->slot);
     } else if (p->route == ROUTE_INLINE) {
         f->slot = take_free(&e->device->bounce_free);
         if (f->slot < 0)
             return false;
         if (up)
-            strided_copy_run(
-                region_gather(&p->region, p->from, f->part, bounce_at(e->device->bounce_host, f)));
-        outside = bounce_at(e->device->bounce_mapped, f);
+            strided_copy_run(unmasked(
+                region_gather(&p->region, p->from, f->part, bounce_at(e->device->bounce_host, f))));
+        outside.start = bounce_at(e->device->bounce_mapped, f);
     } else {
-        outside = p->from + region_offset_bytes(&p->region, f->part);
-        pitch_bytes = region_pitch_bytes(&p->region);
+        outside = region_side(&p->region, p->from, f->part);
     }
-    const strided_copy upload = {f->on_device, f->pitch_bytes, outside,
-                                 pitch_bytes,  width_bytes,    f->part.cols};
-    const strided_copy download = {outside,        pitch_bytes, f->on_device,
-                                   f->pitch_bytes, width_bytes, f->part.cols};
-    e->device->backend->copy(t->stream->handle, up ? &upload : &download);
+    const copy_side inside = {.start = f->on_device, .pitch_bytes = f->pitch_bytes};
+    const strided_copy copy = up ? unmasked(region_copy(&p->region, f->part, inside, outside))
+                                 : region_copy(&p->region, f->part, outside, inside);
+    e->device->backend->copy(t->stream->handle, &copy);
     count_launch(e, t, f);
     return true;
 }

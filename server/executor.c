@@ -96,6 +96,7 @@ static void *execute(void *context)
         else
             wait_us = backoff_nap_us(quiet_us);
     }
+    names_stop(&x->names, !x->device_failed);
     return NULL;
 }
 
@@ -106,7 +107,7 @@ bool executor_start(executor *x, device *d, void (*wake)(void *context), void *w
     mailbox_init(&x->outbox);
     LIST_INIT(&x->all);
     TAILQ_INIT(&x->active);
-    if (pthread_create(&x->thread, NULL, execute, x) != 0)
+    if (!names_start(&x->names) || pthread_create(&x->thread, NULL, execute, x) != 0)
         return false;
     pthread_setname_np(x->thread, "executor");
     return true;

@@ -13,6 +13,7 @@ typedef struct {
     atomic_bool device_failed;
 
     pthread_t thread;
+    registry names;
     LIST_HEAD(, session) all;
     TAILQ_HEAD(, session) active;
 } executor;

@@ -146,7 +146,8 @@ static bool reserve(intake *in, job *j)
     if (!account_charge(in->account, RESOURCE_INLINE, bytes))
         return false;
     j->reserved_bytes = bytes;
-    j->input = malloc((size_t)bytes);
+    j->input =
+        calloc((size_t)bytes, 1); /* a reply leaves the rest of a triangle's rectangle zero */
     if (j->input)
         j->output = j->input + j->request.payload_bytes;
     else

@@ -4,9 +4,9 @@
 
 enum { MAX_RUNNING = 16, STARTS_PER_TURN = 16 };
 
-void session_init(session *s, device *d, account *a, const daemon_info *about)
+void session_init(session *s, device *d, account *a, registry *names, const daemon_info *about)
 {
-    *s = (session){.about = about, .buffers = {.device = d, .account = a}};
+    *s = (session){.about = about, .names = names, .buffers = {.device = d, .account = a}};
     STAILQ_INIT(&s->waiting);
     STAILQ_INIT(&s->started);
 }
@@ -79,6 +79,14 @@ static outcome start(session *s, job *j, const task *earlier)
         return buffers_free(&s->buffers, j);
     case REQUEST_SLOTS:
         return staging_open(&s->staging, s->buffers.device, s->buffers.account, j);
+    case REQUEST_PUBLISH:
+        return names_publish(s->names, &s->buffers, j);
+    case REQUEST_OPEN:
+        return names_open(s->names, &s->buffers, j);
+    case REQUEST_REMOVE:
+        return names_remove(s->names, &s->buffers, j);
+    case REQUEST_LIST:
+        return names_list(s->names, &s->buffers, j);
     case REQUEST_HELLO:
     case REQUEST_INFO:
         describe(s, &j->reply);

@@ -4,7 +4,7 @@
 #ifndef SERVER_SESSION_H
 #define SERVER_SESSION_H
 
-#include "server/buffers.h"
+#include "server/names.h"
 #include "server/staging.h"
 
 typedef struct session {
@@ -13,6 +13,7 @@ typedef struct session {
     bool is_listed, is_active;
 
     const daemon_info *about; /* the parts that are the same for every user */
+    registry *names;
     buffer_table buffers;
     staging staging;
 
@@ -23,7 +24,7 @@ typedef struct session {
     job *end;
 } session;
 
-void session_init(session *s, device *d, account *a, const daemon_info *about);
+void session_init(session *s, device *d, account *a, registry *names, const daemon_info *about);
 void session_accept(session *s, job *j);
 
 /* Does a bounded amount of work, and appends answered jobs to `answered`, in order. OUTCOME_DONE

@@ -3,6 +3,7 @@
 #include "protocol/backoff.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static slots_header *header(const staging *s)
 {
@@ -66,6 +67,8 @@ outcome staging_prepare(staging *s, failure *error)
     } else if (!s->mapping->pinned) {
         s->repinning = mapping_pin(s->mapping, error) == STATUS_OK;
     }
+    if (error->code != STATUS_OK) /* which tells the client that the call can still go inline */
+        snprintf(error->argument, sizeof error->argument, "slots");
     return s->repinning ? OUTCOME_MOVED : OUTCOME_DONE;
 }
 

@@ -24,6 +24,11 @@ static status bind_buffer(task *t, const job *j, int index, const buffer_table *
         return fail_argument(error, STATUS_POINTER, name, "%s: %s has an unknown handle, %" PRId64,
                              call_name(c), name, o->handle);
     }
+    if (j->footprint.operands[index].written && b->storage && b->storage->is_read_only) {
+        const char *name = call_operand_name(c, index);
+        return fail_argument(error, STATUS_PERMISSION, name,
+                             "%s: %s is a named matrix, which is read-only", call_name(c), name);
+    }
     const status result = validate_range(c, &j->footprint, index, o->offset_bytes, b->bytes, error);
     if (result != STATUS_OK)
         return result;
@@ -46,7 +51,7 @@ static status bind_operands(task *t, const job *j, const buffer_table *buffers, 
         t->operands[i].extent = *e;
         if (o->kind == OPERAND_INLINE) {
             p->route = ROUTE_INLINE;
-            p->region.ld = e->region.rows;
+            p->region = region_packed(&e->region);
             p->from = e->read ? j->input + input_bytes : NULL;
             p->to = e->written ? j->output + output_bytes : NULL;
             input_bytes += o->inline_bytes;
@@ -79,9 +84,8 @@ static void classify(task *t, int operand_count, staging *slots)
         if (t->engine.ports[i].route == ROUTE_STAGED)
             t->engine.staging = slots;
     }
-    const primitive *whole = &t->problem.whole;
     t->is_short = t->moved_bytes <= SHORT_MOVED_BYTES && touched_bytes <= SHORT_TOUCHED_BYTES &&
-                  problem_flops(&t->problem, whole->m, whole->n, whole->k) <= SHORT_FLOPS;
+                  problem_flops(&t->problem) <= SHORT_FLOPS;
 }
 
 task *task_create(job *j, const buffer_table *buffers, staging *slots)
@@ -99,6 +103,12 @@ task *task_create(job *j, const buffer_table *buffers, staging *slots)
         return NULL;
     }
     t->problem = lower(&j->request.call, &j->footprint);
+    if (!problem_is_within_limits(&t->problem)) {
+        failure_set(&j->reply.error, STATUS_LIMIT, "",
+                    "%s: a size is past this routine's limit of 2^28", call_name(&j->request.call));
+        free(t);
+        return NULL;
+    }
     classify(t, j->footprint.count, slots);
     return t;
 }
@@ -115,6 +125,20 @@ static int64_t plan_within(task *t, int64_t budget_bytes)
     return e->plan.workspace_bytes;
 }
 
+/* Other calls' workspaces will come back, and resident buffers may not. */
+static outcome wait_or_refuse(task *t, int64_t bytes, failure *error)
+{
+    const int64_t most_bytes =
+        account_room(t->account, RESOURCE_RESIDENT) + account_reserve_bytes(t->account);
+    if (bytes <= most_bytes)
+        return OUTCOME_WAITING;
+    failure_set(
+        error, STATUS_NO_MEMORY, "",
+        "out of device memory: this routine needs %s there at once, but the quota leaves %s",
+        format_size(bytes).text, format_size(most_bytes).text);
+    return OUTCOME_DONE;
+}
+
 /* A call leaves half the reserve to others, and makes do with that much itself rather than wait.
  * With less it would crawl, so it starts only if it needs no more. */
 static outcome claim_workspace(task *t, failure *error)
@@ -124,19 +148,20 @@ static outcome claim_workspace(task *t, failure *error)
     int64_t bytes = plan_within(t, max64(room_bytes - least_bytes, least_bytes));
     while (bytes > 0) {
         if (!account_charge(t->account, RESOURCE_DEVICE, bytes))
-            return OUTCOME_WAITING;
+            return wait_or_refuse(t, bytes, error);
         t->engine.workspace = t->engine.device->backend->alloc(bytes);
         if (t->engine.workspace)
             break;
         /* Other programs have taken memory that the quota counted on. */
         account_release(t->account, RESOURCE_DEVICE, bytes);
-        if (bytes <= min64(least_bytes, 64 * KIB)) {
+        const int64_t refused_bytes = bytes;
+        bytes = plan_within(t, max64(bytes / 2, MIN_BUDGET_BYTES));
+        if (bytes == refused_bytes || refused_bytes <= min64(least_bytes, 64 * KIB)) {
             failure_set(error, STATUS_NO_MEMORY, "",
                         "out of device memory: the device has not even %s free for this call",
-                        format_size(bytes).text);
+                        format_size(refused_bytes).text);
             break;
         }
-        bytes = plan_within(t, max64(bytes / 2, MIN_BUDGET_BYTES));
     }
     return OUTCOME_DONE;
 }

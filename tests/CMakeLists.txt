@@ -12,7 +12,8 @@ target_link_libraries(generate_invokers PRIVATE c_syntax)
 add_custom_command(OUTPUT invokers.c COMMAND generate_invokers > invokers.c DEPENDS generate_invokers)
 
 add_library(support STATIC
-  support/check.c support/daemon.c support/invoke.c support/proxy.c support/trial.c invokers.c)
+  support/check.c support/daemon.c support/invoke.c support/model.c support/proxy.c
+  support/random_call.c support/trial.c invokers.c)
 target_link_libraries(support PUBLIC client PkgConfig::CMOCKA m ${CMAKE_DL_LIBS})
 
 # A copy of the daemon that finds the rigged back end in place of the CUDA one.
@@ -24,7 +25,8 @@ set_target_properties(rigged_backend PROPERTIES
 add_custom_target(rigged_daemon ALL
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:gpublasd> rigged/bin/gpublasd)
 
-foreach(name routines large plan region codec numbers arguments memory async processes units)
+foreach(name routines large plan region codec numbers extensions arguments memory names async
+    processes units)
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE support planner cpu_backend)
   target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
@@ -33,7 +35,7 @@ endforeach()
 
 target_link_options(test_units PRIVATE LINKER:--wrap=transfer_scatter)
 
-foreach(name cli files wire daemon library)
+foreach(name examples cli files wire daemon library)
   add_test(NAME ${name} COMMAND
     ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()

@@ -19,10 +19,14 @@ static bool spoil(call *c, const footprint *f, const arg_spec *arg)
         c->operands[arg->index].pointer = NULL;
         return extent_is_used(&f->operands[arg->index]);
     }
+    if (arg->kind == ARG_BATCH_STRIDE) {
+        c->operands[arg->index].batch_stride = -1;
+        return true;
+    }
     if (arg->kind != ARG_STRIDE)
         return false;
     c->operands[arg->index].stride = f->operands[arg->index].region.rows - 1;
-    return family->arrays[arg->index].shape == SHAPE_MATRIX ||
+    return has_leading_dimension(&family->arrays[arg->index]) ||
            (family->rules & RULE_NONZERO_INCREMENTS);
 }
 
@@ -60,6 +64,32 @@ static void a_bad_leading_dimension_says_what_it_must_be(void **state)
                  GPUBLAS_ERR_ARGUMENT, "dgemm: ldb is 2, must be at least n (3)");
     assert_fails(gpublas_dgemm(common, COL, N, N, 0, 0, 0, 1, m, 0, m, 1, 0, c, 1),
                  GPUBLAS_ERR_ARGUMENT, "dgemm: lda is 0, must be at least 1");
+}
+
+static void choices_that_a_routine_rules_out_are_named(void **state)
+{
+    double z[8] = {0}, c[8];
+    assert_fails(gpublas_zherk(common, COL, GPUBLAS_UPPER, GPUBLAS_TRANS, 2, 2, 1, z, 2, 0, c, 2),
+                 GPUBLAS_ERR_ARGUMENT,
+                 "zherk: trans is 112, must be GPUBLAS_NO_TRANS or GPUBLAS_CONJ_TRANS");
+    assert_fails(gpublas_zsyr2k(common, COL, GPUBLAS_UPPER, GPUBLAS_CONJ_TRANS, 2, 2, z, z, 2, z, 2,
+                                z, c, 2),
+                 GPUBLAS_ERR_ARGUMENT, "must be GPUBLAS_NO_TRANS or GPUBLAS_TRANS");
+    assert_fails(gpublas_convert(common, 2, 2, GPUBLAS_C128, COL, z, 2, GPUBLAS_F64, COL, c, 2),
+                 GPUBLAS_ERR_ARGUMENT, "room for the imaginary parts");
+    assert_fails(gpublas_dgbmv(common, COL, N, 2, 2, 1, 1, 1, z, 2, z, 1, 0, c, 1),
+                 GPUBLAS_ERR_ARGUMENT, "dgbmv: lda is 2, must be at least kl + ku + 1 (3)");
+    assert_fails(gpublas_dgemm_strided_batched(common, COL, N, N, 2, 2, 1, 1, z, 2, 0, z, 1, 0, 0,
+                                               c, 2, 3, 2),
+                 GPUBLAS_ERR_ARGUMENT, "stride_c is 3, which makes the outputs overlap");
+    assert_fails(gpublas_dgemm_strided_batched(common, COL, N, N, 1, 1, 1, 1, z, 1, 0, z, 1, 0, 0,
+                                               c, 1, 0, INT64_C(1) << 40),
+                 GPUBLAS_ERR_ARGUMENT, "makes the outputs overlap");
+    assert_fails(gpublas_dgeam(common, COL, GPUBLAS_TRANS, N, 2, 2, 1, c, 2, 0, NULL, 2, c, 2),
+                 GPUBLAS_ERR_OVERLAP, "c overlaps a");
+    assert_fails(
+        gpublas_convert(common, 2, 2, GPUBLAS_F64, GPUBLAS_ROW_MAJOR, c, 2, GPUBLAS_F64, COL, c, 2),
+        GPUBLAS_ERR_OVERLAP, "b overlaps a");
 }
 
 static void sizes_past_the_limits_are_refused(void **state)
@@ -148,6 +178,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_illegal_argument_of_every_routine_is_named),
         cmocka_unit_test(a_bad_leading_dimension_says_what_it_must_be),
+        cmocka_unit_test(choices_that_a_routine_rules_out_are_named),
         cmocka_unit_test(sizes_past_the_limits_are_refused),
         cmocka_unit_test(an_output_that_overlaps_an_input_names_both),
         cmocka_unit_test(a_scalar_must_be_readable),

@@ -79,6 +79,65 @@ def test_every_command_in_every_precision(cli, dtype):
     assert cli("iamax", "y").stdout == f"{np.argmax(abs(y.real) + abs(y.imag))}\n"
 
 
+def hamilton(a, b):
+    (w, x, y, z), (p, q, r, s) = np.moveaxis(a, 2, 0), np.moveaxis(b, 2, 0)
+    return np.stack(
+        [
+            w @ p - x @ q - y @ r - z @ s,
+            w @ q + x @ p + y @ s - z @ r,
+            w @ r - x @ s + y @ p + z @ q,
+            w @ s + x @ r - y @ q + z @ p,
+        ],
+        axis=2,
+    )
+
+
+@pytest.mark.parametrize("dtype", TYPES[:2])
+@pytest.mark.parametrize("method", ["direct", "eight"])
+def test_qgemm_multiplies_3d_arrays(cli, dtype, method):
+    a, b = save("a", (300, 270, 4), dtype), save("b", (270, 280, 4), dtype, "F")
+    c = save("c", (300, 300, 4), dtype)
+    assert_result(cli, f"qgemm a b --method {method}", hamilton(a, b))
+    adjoint = a.transpose(1, 0, 2) * np.array([1, -1, -1, -1], dtype)
+    words = f"qgemm a a c --trans-b c --alpha 2 --beta -1 --method {method}"
+    assert_result(cli, words, 2 * hamilton(a, adjoint) - c)
+    cli("put", "q", "a")
+    assert_result(cli, f"qgemm @q b --method {method}", hamilton(a, b))
+    cli("rm", "q")
+    save("plain", (2, 2))
+    assert "holds no quaternions" in cli("qgemm", "plain", "plain", code=1).stderr
+
+
+def test_named_matrices_are_operands_and_results(cli):
+    a, b = save("a", (3, 4), np.float32), save("b", (4, 3), np.complex128, "F")
+    x = save("x", 4, np.int32).astype(float)
+    for name in "abx":
+        cli("put", name, name, *["--public"] * (name == "b"))
+    assert_result(cli, "get a", a)
+    assert_result(cli, "get @x", x)
+    assert_result(cli, "gemm @a @b", a @ b)
+    assert_result(cli, "gemm @a a --trans-b t", a @ a.T)
+    assert_result(cli, "gemv @a @x", a @ x)
+    assert_result(cli, "gemm @b @b --trans-a c", b.conj().T @ b)
+    assert cli("gemm", "a", "@b", "-o", "@c").stdout == ""
+    cli("gemm", "@c", "@c", "@c", "-o", "@c")
+    assert_result(cli, "show @c", a @ b @ a @ b + a @ b)
+    cli("dot", "@x", "x", "-o", "@d")
+    assert float(cli("get", "d").stdout) == x @ x
+    cli("random", "2x3", "--seed", "1", "-o", "@d")
+    assert cli("get", "d").stdout == cli("random", "2x3", "--seed", "1").stdout
+
+    rows = [line.split("\t") for line in cli("ls").stdout.splitlines()]
+    assert [row[0].split("/")[1] for row in rows] == list("abcdx")
+    assert rows[1][1:] == ["4x3", "c128", "col", "192 bytes", "public"]
+    assert_result(cli, f"get {rows[1][0]}", b)
+    for name in "abcdx":
+        cli("rm", name)
+    assert cli("ls").stdout == ""
+    assert "there is no matrix @a" in cli("scal", "@a", code=1).stderr
+    assert "must be 1 to 64" in cli("put", "a b", "a", code=1).stderr
+
+
 def test_mixed_types_are_promoted(cli):
     single, double = save("s", (2, 2), np.float32), save("d", (2, 2))
     whole, pair = save("i", (2, 2), np.int16), save("c", (2, 2), np.complex64)
@@ -206,6 +265,8 @@ def test_with_no_daemon_a_private_one_comes_and_goes(cli, folder, monkeypatch):
     assert BACKEND == "cpu" or "ran on the GPU" in done.stderr
     assert os.listdir(folder) == []
     assert processes_naming(folder) == []
+    for words in ("put m a", "ls", "scal @m", "scal a -o @m"):
+        assert "start one with `gpublasd &`" in cli(*words.split(), code=1).stderr
 
 
 def test_an_interrupted_command_leaves_no_output(folder, tmp_path, monkeypatch):

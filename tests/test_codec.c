@@ -1,7 +1,8 @@
 /* Messages and framing, without a socket. */
-#include "tests/support/trial.h"
+#include "tests/support/check.h"
 
 #include "protocol/messages.h"
+#include "tests/support/random_call.h"
 
 typedef struct {
     const char *data;
@@ -56,6 +57,7 @@ static void assert_same_call(const call *a, const call *b)
     for (int i = 0; i < MAX_OPERANDS; i++) {
         assert_int_equal(a->operands[i].kind, b->operands[i].kind);
         assert_int_equal(a->operands[i].stride, b->operands[i].stride);
+        assert_int_equal(a->operands[i].batch_stride, b->operands[i].batch_stride);
         assert_int_equal(a->operands[i].handle, b->operands[i].handle);
         assert_int_equal(a->operands[i].offset_bytes, b->operands[i].offset_bytes);
     }
@@ -129,9 +131,11 @@ static void huge_counts_are_refused_from_their_header(void **state)
 static void damaged_messages_fail_with_a_sentence_or_decode(void **state)
 {
     dice d = dice_new(3);
+    const family_id targets[] = {FAMILY_GEMM, FAMILY_GBMV, FAMILY_TPSV, FAMILY_GEMM_BATCHED,
+                                 FAMILY_CONVERT};
     int refused = 0;
     for (int round = 0; round < 30000; round++) {
-        const request sent = random_request(&d, (family_id)roll(&d, 0, FAMILY_GER), TYPE_C128);
+        const request sent = random_request(&d, targets[round % COUNT_OF(targets)], TYPE_F32);
         char wire[MAX_ENCODED_BYTES];
         const size_t bytes = request_encode(&sent, wire);
         for (int64_t hits = roll(&d, 1, 3); hits > 0; hits--)

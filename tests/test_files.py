@@ -39,6 +39,15 @@ def test_one_dimension_is_a_column_and_none_a_number(cli):
     assert cli("show", "s.npy").stdout == "2.5\n"
 
 
+def test_quaternions_read_the_same_in_any_order_and_type(cli):
+    values = np.arange(8).reshape(1, 2, 4) - 2
+    for dtype, order in (("<f4", "C"), (">f8", "C"), ("<f8", "F"), ("<i2", "C"), ("<i8", "F")):
+        np.save("q.npy", np.asarray(values, dtype, order))
+        assert cli("show", "q.npy").stdout == "-2-1i+0j+1k 2+3i+4j+5k\n"
+    assert "only qgemm" in cli("gemm", "q.npy", "q.npy", code=1).stderr
+    assert "cannot hold quaternions" in cli("convert", "q.npy", "-o", "q.mtx", code=1).stderr
+
+
 def test_a_file_cut_at_any_point_is_refused(cli):
     np.save("whole.npy", MATRIX.astype(float))
     content = pathlib.Path("whole.npy").read_bytes()

@@ -147,6 +147,26 @@ static void calls_use_smaller_tiles_when_the_device_has_less_than_the_quota(void
     daemon_stop(&d);
 }
 
+static void a_routine_that_runs_whole_says_when_it_cannot_fit(void **state)
+{
+    enum { ORDER = 200, WIDE = 3000 };
+    test_daemon d = daemon_start("--device-memory", "512K", NULL);
+    gpublas_handle h = daemon_connect(&d);
+    double *a = filled((int64_t)ORDER * WIDE, 0), *b = filled((int64_t)ORDER * WIDE, 3);
+    assert_fails(gpublas_dsyrk(h, GPUBLAS_COL_MAJOR, GPUBLAS_UPPER, GPUBLAS_NO_TRANS, ORDER, WIDE,
+                               1, a, ORDER, 0, b, ORDER),
+                 GPUBLAS_ERR_NO_MEMORY,
+                 "dsyrk: out of device memory: this routine needs 4.883 MiB there at once");
+    /* Right-hand sides go in slices, so only the triangle must fit. */
+    assert_ok(gpublas_dtrsm(h, GPUBLAS_COL_MAJOR, GPUBLAS_LEFT, GPUBLAS_UPPER, GPUBLAS_NO_TRANS,
+                            GPUBLAS_UNIT, ORDER, WIDE, 2, a, ORDER, b, ORDER));
+    assert_all(b, (int64_t)ORDER * WIDE, 6);
+    free(a);
+    free(b);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&d);
+}
+
 static void without_pinned_memory_large_calls_go_inline(void **state)
 {
     test_daemon d = daemon_start("--pinned-memory", "4M", "--inline-memory", "8M", NULL);
@@ -255,6 +275,7 @@ int main(void)
         cmocka_unit_test(a_resident_pointer_cannot_be_read),
         cmocka_unit_test(calls_still_run_when_resident_buffers_fill_the_quota),
         cmocka_unit_test(calls_use_smaller_tiles_when_the_device_has_less_than_the_quota),
+        cmocka_unit_test(a_routine_that_runs_whole_says_when_it_cannot_fit),
         cmocka_unit_test(without_pinned_memory_large_calls_go_inline),
         cmocka_unit_test(slots_come_with_the_first_large_call_and_go_when_idle),
         cmocka_unit_test(a_file_size_limit_raises_no_signal),

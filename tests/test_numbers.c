@@ -217,6 +217,75 @@ static void an_elementwise_output_may_be_its_input(void **state)
     free(arrays[0]);
 }
 
+static void syrk_writes_neither_the_other_triangle_nor_the_padding(void **state)
+{
+    const double a[] = {1, 2, 3};
+    double ordinary[12],
+        *arrays[] = {ordinary, shared_doubles(common, 12, 0), resident_doubles(common, 12, 0)};
+    for (int i = 0; i < COUNT_OF(arrays); i++) {
+        double c[12];
+        assert_ok(gpublas_dfill(common, ROW, 3, 4, -7, arrays[i], 4));
+        assert_ok(gpublas_dsyrk(common, ROW, GPUBLAS_UPPER, N, 3, 1, 1, a, 1, 0, arrays[i], 4));
+        assert_ok(gpublas_memcpy(common, c, arrays[i], sizeof c));
+        assert_doubles(c, 1, 2, 3, -7, -7, 4, 6, -7, -7, -7, 9, -7);
+    }
+}
+
+static void an_input_may_lie_in_the_other_triangle_of_the_output(void **state)
+{
+    double m[] = {1, 2, 3, 0, 1, 0, 0, 0, 1}; /* x is under the first column's diagonal */
+    assert_ok(
+        gpublas_dtrmv(common, COL, GPUBLAS_UPPER, N, GPUBLAS_NON_UNIT, 2, m + 4, 3, m + 1, 1));
+    assert_ok(gpublas_dsyr(common, COL, GPUBLAS_UPPER, 2, 1, m + 1, 1, m, 3));
+    assert_doubles(m, 5, 2, 3, 6, 10, 0, 0, 0, 1);
+    assert_fails(gpublas_dsyr(common, COL, GPUBLAS_LOWER, 2, 1, m + 1, 1, m, 3),
+                 GPUBLAS_ERR_OVERLAP, "a overlaps x");
+}
+
+static void trsm_with_zero_alpha_clears_nan_from_b(void **state)
+{
+    double b[] = {NAN, 1};
+    assert_ok(gpublas_dtrsm(common, COL, GPUBLAS_LEFT, GPUBLAS_UPPER, N, GPUBLAS_NON_UNIT, 2, 1, 0,
+                            NULL, 2, b, 2));
+    assert_doubles(b, 0, 0);
+}
+
+static void rotg_does_not_overflow(void **state)
+{
+    double a = 3e300, b = 4e300, c, s, f[] = {3e-300, 0}, g[] = {0, 4e-300}, zs[2];
+    assert_ok(gpublas_drotg(common, &a, &b, &c, &s));
+    assert_true(fabs(a / 5e300 - 1) + fabs(c - 0.6) + fabs(s - 0.8) + fabs(b - 1 / 0.6) < 2e-15);
+    assert_ok(gpublas_zrotg(common, f, g, &c, zs));
+    assert_true(fabs(f[0] / 5e-300 - 1) + fabs(c - 0.6) + fabs(zs[0]) + fabs(zs[1] + 0.8) < 2e-15);
+}
+
+static void rotmg_zeroes_y_however_often_it_rescales(void **state)
+{
+    const double weights[] = {1e-30, 1e-9, 1, 1e9, 1e30};
+    for (int i = 0; i < 25; i++) {
+        double d1 = weights[i / 5], d2 = weights[i % 5], x1 = 2, x = 2, y = 3, param[5] = {0};
+        const double norm = d1 * x * x + d2 * y * y;
+        assert_ok(gpublas_drotmg(common, &d1, &d2, &x1, y, param));
+        assert_ok(gpublas_drotm(common, 1, &x, 1, &y, 1, param));
+        assert_true(fabs(x / x1 - 1) < 1e-14 && fabs(d1 * x * x / norm - 1) < 1e-14);
+        assert_true(d2 * y * y < 1e-28 * norm);
+        assert_true(fmax(d1, d2) < 0x1p24 && fmin(d1, d2) > 0x1p-24);
+    }
+    double d1 = INFINITY, d2 = 1, x1 = 1, param[5] = {7};
+    assert_ok(gpublas_drotmg(common, &d1, &d2, &x1, 1, param));
+    assert_doubles(param, 0, 0, -1, 0, 0);
+}
+
+static void dsdot_sums_in_double_precision(void **state)
+{
+    const float x[] = {1e8F, 1, -1e8F}, ones[] = {1, 1, 1};
+    double wide = 0;
+    float narrow = 0;
+    assert_ok(gpublas_dsdot(common, 2, x, 1, ones, 1, &wide));
+    assert_ok(gpublas_sdsdot(common, 3, 0.5F, x, 1, ones, 1, &narrow));
+    assert_doubles(((double[]){wide, narrow}), 100000001, 1.5);
+}
+
 int main(void)
 {
     setenv("NVIDIA_TF32_OVERRIDE", "1", 1);
@@ -240,6 +309,12 @@ int main(void)
         cmocka_unit_test(gemm_into_a_view_leaves_its_surroundings),
         cmocka_unit_test(interleaved_blocks_of_one_array_do_not_overlap),
         cmocka_unit_test(an_elementwise_output_may_be_its_input),
+        cmocka_unit_test(syrk_writes_neither_the_other_triangle_nor_the_padding),
+        cmocka_unit_test(an_input_may_lie_in_the_other_triangle_of_the_output),
+        cmocka_unit_test(trsm_with_zero_alpha_clears_nan_from_b),
+        cmocka_unit_test(rotg_does_not_overflow),
+        cmocka_unit_test(rotmg_zeroes_y_however_often_it_rescales),
+        cmocka_unit_test(dsdot_sums_in_double_precision),
     };
     return cmocka_run_group_tests(tests, start_common, stop_common);
 }

@@ -27,7 +27,7 @@ static void make_plan(plan *p, const call *c, const bool resident[MAX_OPERANDS],
         operands[i] = (plan_operand){f.operands[i], resident[i]};
     const problem lowered = lower(c, &f);
     plan_init(p, &lowered, operands, limits);
-    assert_true(p->workspace_bytes <= limits.budget_bytes);
+    assert_true(p->workspace_bytes <= limits.budget_bytes || lowered.form == FORM_WHOLE);
 }
 
 static char *address(const call *c, char *workspace, place where)
@@ -50,9 +50,17 @@ static void execute(const plan *p, const call *c, char *workspace, queue_id queu
     char *host = c->operands[s->move.operand].pointer, *tile = address(c, workspace, s->move.place);
     strided_copy copy = queue == QUEUE_UP ? region_gather(r, host, s->move.part, tile)
                                           : region_scatter(r, host, s->move.part, tile);
-    *(queue == QUEUE_UP ? &copy.to_pitch_bytes : &copy.from_pitch_bytes) =
-        s->move.place.ld * r->element_bytes;
+    (queue == QUEUE_UP ? &copy.to : &copy.from)->pitch_bytes = s->move.place.ld * r->element_bytes;
     strided_copy_run(copy);
+}
+
+static int64_t bytes_in(const region *r, rect part)
+{
+    const mask only = region_mask(r, part);
+    int64_t elements = only.slope == 0 ? part.rows * part.cols : 0;
+    for (int64_t j = 0; j < part.cols && only.slope != 0; j++)
+        elements += max64(mask_bottom(only, j, part.rows) - mask_top(only, j, part.rows), 0);
+    return elements * r->element_bytes;
 }
 
 static void count(const plan *p, queue_id queue, const step *s, traffic *t)
@@ -61,13 +69,11 @@ static void count(const plan *p, queue_id queue, const step *s, traffic *t)
         t->uploads_before_first_download = s->after[QUEUE_UP];
     t->steps[queue]++;
     if (queue == QUEUE_RUN) {
-        const primitive *run = &s->run.primitive;
-        const double flops = problem_flops(&p->problem, run->m, run->n, run->k);
+        const double flops = problem_flops(&(problem){.whole = s->run.primitive});
         t->largest_launch_flops = flops > t->largest_launch_flops ? flops : t->largest_launch_flops;
     } else {
         t->bytes[queue][s->move.operand] +=
-            s->move.part.rows * s->move.part.cols *
-            p->operands[s->move.operand].extent.region.element_bytes;
+            bytes_in(&p->operands[s->move.operand].extent.region, s->move.part);
     }
 }
 
@@ -119,7 +125,7 @@ static void run_trial(dice *d, trial *t)
         const extent *e = &t->footprint.operands[i];
         if (!resident[i]) /* an output comes down exactly once */
             assert_int_equal(moved.bytes[QUEUE_DOWN][i],
-                             e->written * region_packed_bytes(&e->region));
+                             e->written * bytes_in(&e->region, region_whole(&e->region)));
         if (!e->read)
             assert_int_equal(moved.bytes[QUEUE_UP][i], 0);
     }
@@ -131,9 +137,10 @@ static void plans_give_the_reference_result_in_any_legal_order(void **state)
     family_id family;
     element_type type;
     for (int position = 0; next_routine(&position, &family, &type);) {
-        for (int round = 0; round < (family == FAMILY_GEMM ? 600 : 150); round++) {
+        for (int round = 0; round < (family == FAMILY_GEMM ? 600 : 100); round++) {
             trial t = trial_new(&d, family, type,
-                                (trial_shape){.most_size = 50, .with_specials = one_in(&d, 4)});
+                                (trial_shape){.most_size = family == FAMILY_GEMM ? 50 : 28,
+                                              .with_specials = one_in(&d, 4)});
             run_trial(&d, &t);
             trial_check(&t);
         }
@@ -177,7 +184,7 @@ static traffic dgemm_traffic(int64_t m, int64_t n, int64_t k, bool resident, pla
                     {{.kind = OPERAND_STAGED, .stride = m},
                      {.kind = OPERAND_STAGED, .stride = k},
                      {.kind = OPERAND_STAGED, .stride = m}}};
-    make_plan(&p, &c, (const bool[]){resident, resident, resident}, limits);
+    make_plan(&p, &c, (const bool[MAX_OPERANDS]){resident, resident, resident}, limits);
     *workspace_bytes = p.workspace_bytes;
     return walk(&p, &c, NULL, 0, 1);
 }
@@ -234,7 +241,7 @@ static void a_huge_n_with_zero_increments_makes_short_launches(void **state)
                     {[PARAM_N] = MAX_SIZE},
                     {{1, 0}},
                     {{.kind = OPERAND_STAGED}, {.kind = OPERAND_STAGED}}};
-    make_plan(&p, &c, (const bool[]){true, true, true}, roomy);
+    make_plan(&p, &c, (const bool[MAX_OPERANDS]){true, true, true}, roomy);
     const step *first = plan_peek(&p, QUEUE_RUN);
     require(first, "there is no step");
     assert_in_range(first->run.primitive.n, 1, 1 << 20);

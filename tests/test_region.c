@@ -1,24 +1,40 @@
 /* Regions, against brute force. */
 #include "tests/support/check.h"
 
-#include "protocol/region.h"
+#include "protocol/overlap.h"
 #include "tests/support/dice.h"
 
 static region random_region(dice *d)
 {
     region r = {.rows = roll(d, 0, 4), .cols = roll(d, 0, 9), .element_bytes = 1 << roll(d, 0, 2)};
     r.ld = max64(r.rows, 1) + roll(d, 0, 14);
+    const int64_t kind = roll(d, 0, 5);
+    if (kind == 0) {
+        r.only = one_in(d, 2) ? (mask){1, -UNBOUNDED, -roll(d, 0, 1)}
+                              : (mask){1, roll(d, 0, 1), UNBOUNDED};
+    } else if (kind == 1) {
+        r.only = (mask){-1, roll(d, 0, 3), roll(d, 3, 9)};
+    } else if (kind == 2) {
+        r.plane_cols = roll(d, 1, 3);
+        r.cols = r.plane_cols * roll(d, 2, 4);
+        r.plane_stride = roll(d, 1, 30);
+    }
     return r;
 }
 
-/* Marks the region's bytes, and says whether one was marked already. */
-static bool paint(bool *marks, const region *r, int64_t start)
+/* Gives the region's bytes a colour, and says whether one had `other` already. */
+static bool paint(char *marks, const region *r, int64_t start, char colour, char other)
 {
     bool hit = false;
+    const int64_t cols = r->plane_cols ? r->plane_cols : r->cols;
     for (int64_t j = 0; j < r->cols; j++) {
+        char *column =
+            marks + start + (j % cols * r->ld + j / cols * r->plane_stride) * r->element_bytes;
         for (int64_t i = 0; i < r->rows * r->element_bytes; i++) {
-            hit |= marks[start + j * region_pitch_bytes(r) + i];
-            marks[start + j * region_pitch_bytes(r) + i] = true;
+            if (mask_has(r->only, i / r->element_bytes, j)) {
+                hit |= column[i] == other;
+                column[i] = colour;
+            }
         }
     }
     return hit;
@@ -31,9 +47,9 @@ static void overlap_is_exact(void **state)
     for (int round = 0; round < 200000; round++) {
         const region a = random_region(&d), b = random_region(&d);
         const int64_t a_start = roll(&d, 0, 120), b_start = roll(&d, 0, 120);
-        bool marks[1024] = {false};
-        paint(marks, &a, a_start);
-        const bool expected = paint(marks, &b, b_start);
+        char marks[1024] = {0};
+        assert_int_equal(region_overlaps_itself(&a), paint(marks, &a, a_start, 'a', 'a'));
+        const bool expected = paint(marks, &b, b_start, 'b', 'a');
         overlaps += expected;
         assert_int_equal(regions_overlap(&a, (uint64_t)a_start, &b, (uint64_t)b_start), expected);
     }
@@ -42,7 +58,8 @@ static void overlap_is_exact(void **state)
 
 static void overlap_of_huge_interleaved_vectors_is_decided(void **state)
 {
-    const region even = {1, INT64_C(1) << 40, 6, 8}, other = {1, INT64_C(1) << 40, 10, 8};
+    const region even = {1, INT64_C(1) << 40, 6, .element_bytes = 8},
+                 other = {1, INT64_C(1) << 40, 10, .element_bytes = 8};
     assert_false(regions_overlap(&even, 4096, &other, 4096 + 8));
     assert_true(regions_overlap(&even, 4096, &other, 4096 + 16));
 }
@@ -67,14 +84,15 @@ static void pieces_cover_a_rectangle_in_storage_order(void **state)
 
 static void span_leaves_out_the_last_padding_and_saturates(void **state)
 {
-    assert_int_equal(region_span_bytes(&(region){2, 3, 10, 8}), 22 * 8);
-    assert_int_equal(region_span_bytes(&(region){0, 3, 10, 8}), 0);
-    assert_int_equal(region_span_bytes(&(region){2, 3, INT64_MAX / 2, 8}), INT64_MAX);
+    assert_int_equal(region_span_bytes(&(region){2, 3, 10, .element_bytes = 8}), 22 * 8);
+    assert_int_equal(region_span_bytes(&(region){0, 3, 10, .element_bytes = 8}), 0);
+    assert_int_equal(region_span_bytes(&(region){2, 3, INT64_MAX / 2, .element_bytes = 8}),
+                     INT64_MAX);
 }
 
 static void contains_refuses_any_part_that_sticks_out(void **state)
 {
-    const region r = {4, 5, 9, 8};
+    const region r = {4, 5, 9, .element_bytes = 8};
     const rect outside[] = {{-1, 2, 0, 1},        {3, 2, 0, 1},        {0, 1, 4, 2},
                             {0, 0, 0, 1},         {0, 1, -1, 1},       {0, 1, 0, -1},
                             {1, INT64_MAX, 0, 1}, {0, 1, INT64_MAX, 1}};

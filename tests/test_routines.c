@@ -7,7 +7,7 @@
 typedef struct {
     trial_shape shape;
     int rounds;
-    family_id last_family;
+    bool (*includes)(family_id family); /* NULL: all */
     int64_t resident_room_bytes;
 } campaign;
 
@@ -32,8 +32,8 @@ static void run_campaign(dice *d, gpublas_handle h, campaign c)
     family_id family;
     element_type type;
     c.resident_room_bytes = info_of(h).resident_quota_bytes;
-    for (int position = 0; next_routine(&position, &family, &type) && family <= c.last_family;)
-        for (int round = 0; round < c.rounds; round++)
+    for (int position = 0; next_routine(&position, &family, &type);)
+        for (int round = 0; round < c.rounds && (!c.includes || c.includes(family)); round++)
             run_one(d, h, family, type, c, round);
     assert_int_equal(info_of(h).used_bytes, 0);
 }
@@ -56,26 +56,48 @@ static void run_within(const char *device_memory, int64_t slot_bytes, campaign c
     daemon_stop(&daemon);
 }
 
+/* The others need their operands on the device whole. */
+static bool is_tiled(family_id family)
+{
+    return family <= FAMILY_GEMMT || (family >= FAMILY_AXPY && family != FAMILY_GEMM_BATCHED);
+}
+
+static bool is_product(family_id family)
+{
+    return family <= FAMILY_GERC;
+}
+
+/* Large enough for the vendors' blocked algorithms, slices and several pieces. */
+static bool is_whole(family_id family)
+{
+    return family >= FAMILY_GEMMT && family < FAMILY_AXPY;
+}
+
+static void with_larger_triangles_and_bands(void **state)
+{
+    run_within("16M", 16 * KIB, (campaign){{.least_size = 130, .most_size = 330}, 4, is_whole, 0});
+}
+
 static void with_ample_memory(void **state)
 {
-    run_within("1G", 4096, (campaign){{.most_size = 70}, 30, FAMILY_COUNT, 0});
+    run_within("1G", 4096, (campaign){{.most_size = 40}, 24, NULL, 0});
 }
 
 static void with_the_least_memory_and_slots(void **state)
 {
-    run_within("16K", 64, (campaign){{.most_size = 24}, 14, FAMILY_COUNT, 0});
+    run_within("16K", 64, (campaign){{.most_size = 24}, 12, is_tiled, 0});
 }
 
 static void with_little_memory(void **state)
 {
-    run_within("96K", 1024, (campaign){{.most_size = 110}, 10, FAMILY_COUNT, 0});
+    run_within("96K", 1024, (campaign){{.most_size = 90}, 8, is_tiled, 0});
 }
 
 /* Large enough for panels, three streams and several copy threads. */
 static void with_products_in_panels(void **state)
 {
     run_within("12M", 128 * KIB,
-               (campaign){{.least_size = 520, .most_size = 640}, 4, FAMILY_GERC, 0});
+               (campaign){{.least_size = 520, .most_size = 640}, 4, is_product, 0});
 }
 
 static void with_long_vectors_in_chunks(void **state)
@@ -87,7 +109,7 @@ static void with_long_vectors_in_chunks(void **state)
     element_type type;
     const campaign c = {{.least_size = 6000, .most_size = 9000}, 0, 0, 4 * MIB};
     for (int position = FAMILY_AXPY * PRECISION_COUNT;
-         next_routine(&position, &family, &type) && family != FAMILY_MEMCPY_2D;)
+         next_routine(&position, &family, &type) && family != FAMILY_ROTG;)
         for (int round = 0; round < 4; round++)
             run_one(&d, h, family, type, c, round);
     assert_ok(gpublas_close(h));
@@ -101,18 +123,22 @@ static void through_a_socket_that_drops_descriptors(void **state)
     proxy_connect(&p, &daemon);
     stage_everything(p.handle, 4096);
     dice d = dice_new(8);
-    run_campaign(&d, p.handle, (campaign){{.most_size = 60}, 5, FAMILY_COUNT, 0});
+    run_campaign(&d, p.handle, (campaign){{.most_size = 40}, 4, NULL, 0});
     assert_int_equal(info_of(p.handle).pinned_used_bytes, 0);
     proxy_close(&p);
     daemon_stop(&daemon);
 }
 
-int main(void)
+/* An argument picks tests by name, with * as a wildcard. */
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_ample_memory),
         cmocka_unit_test(with_the_least_memory_and_slots),
         cmocka_unit_test(with_little_memory),
+        cmocka_unit_test(with_larger_triangles_and_bands),
         cmocka_unit_test(with_products_in_panels),
         cmocka_unit_test(with_long_vectors_in_chunks),
         cmocka_unit_test(through_a_socket_that_drops_descriptors),

@@ -50,10 +50,9 @@ static void check_record(trial *t, char *initial[MAX_OPERANDS], final_units *rec
     for (const final_unit *u = record->units; u && u < record->units + record->count; u++) {
         const trial_array *a = &t->arrays[u->operand];
         const region *r = &t->footprint.operands[u->operand].region;
-        const int64_t at = a->lead_bytes + region_offset_bytes(r, u->part);
-        strided_copy_run((strided_copy){initial[u->operand] + at, region_pitch_bytes(r),
-                                        a->expected + at, region_pitch_bytes(r),
-                                        u->part.rows * r->element_bytes, u->part.cols});
+        strided_copy_run(region_copy(r, u->part,
+                                     region_side(r, initial[u->operand] + a->lead_bytes, u->part),
+                                     region_side(r, a->expected + a->lead_bytes, u->part)));
         final[u->operand] += u->part.rows * u->part.cols;
     }
     for (int i = 0; i < t->footprint.count; i++) {
@@ -132,6 +131,31 @@ static void a_lost_daemon_never_leaves_half_a_swap(void **state)
     }
 }
 
+static void triangular_routines_deliver_whole_right_hand_sides(void **state)
+{
+    test_daemon daemon = daemon_start(NULL);
+    gpublas_handle h = daemon_connect(&daemon);
+    stage_everything(h, 1024);
+    dice d = dice_new(3);
+    for (int round = 0; round < 12; round++) {
+        char *initial[MAX_OPERANDS];
+        final_units record = {0};
+        int64_t final[MAX_OPERANDS] = {0};
+        const bool is_vector = round < 2;
+        trial t = prepare(&d, is_vector ? FAMILY_TRMV : FAMILY_TRMM, is_vector ? 300 : 50, initial);
+        assert_int_equal(run_recorded(&t, h, &record), STATUS_OK);
+        const bool by_columns = !is_vector && (t.call.params[PARAM_SIDE] == SIDE_LEFT) ==
+                                                  (t.call.params[PARAM_LAYOUT] == LAYOUT_COL);
+        assert_int_equal(record.count, is_vector ? 1 : 25);
+        for (int64_t i = 0; i < record.count; i++)
+            assert_int_equal(by_columns ? record.units[i].part.rows : record.units[i].part.cols,
+                             is_vector ? 300 : 50);
+        check_record(&t, initial, &record, final);
+    }
+    assert_ok(gpublas_close(h));
+    daemon_stop(&daemon);
+}
+
 static void a_reply_that_is_cut_short_writes_only_whole_units(void **state)
 {
     test_daemon daemon = daemon_start(NULL);
@@ -159,6 +183,7 @@ int main(void)
         cmocka_unit_test(a_finished_call_records_each_element_once),
         cmocka_unit_test(a_lost_daemon_leaves_final_tiles_and_the_rest_untouched),
         cmocka_unit_test(a_lost_daemon_never_leaves_half_a_swap),
+        cmocka_unit_test(triangular_routines_deliver_whole_right_hand_sides),
         cmocka_unit_test(a_reply_that_is_cut_short_writes_only_whole_units),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

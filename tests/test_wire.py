@@ -108,7 +108,7 @@ def test_hello_describes_the_daemon_and_ignores_what_it_does_not_know(daemon):
     with Client(daemon, greet=False) as client:
         info = client.ask({"op": "hello", "version": 7, "features": {"x": True}, 5: [1]})["info"]
     assert (info["version"], info["backend"], info["max_message"]) == (1, BACKEND, 8192)
-    assert info["features"] == {"map": True, "slots": True}
+    assert info["features"] == {"map": True, "slots": True, "publish": True}
     assert len(info["instance"]) == 16
 
 
@@ -122,6 +122,26 @@ def test_inline_operands_are_packed_whatever_their_strides(client):
     assert client.ask(scal(inline(16), incx=5), doubles(1, 2))["data"] == doubles(2, 4)
     same = gemm(b={"kind": "same", "as": "a"}, lda=9, ldb=9, ldc=7)
     assert client.ask(same, doubles(1, 2, 3, 4))["data"] == doubles(7, 10, 15, 22)
+
+
+def test_a_reply_has_zeros_outside_a_triangle_whatever_the_device_held(client):
+    client.ask(gemm(), doubles(*range(1, 9)))
+    syrk = gemm(routine="dsyrk", uplo="u", trans="n", b=None)
+    assert client.ask(syrk, doubles(1, 2, 3, 4))["data"] == doubles(5, 11, 0, 25)
+
+
+def test_the_daemon_checks_a_publication_itself(client):
+    handle = client.ask({"op": "alloc", "bytes": 32})["handle"]
+    matrix = {"type": "f64", "layout": "col", "rows": 2, "cols": 2, "ld": 2, "name": "m"}
+    publish = {"op": "publish", "handle": handle, **matrix}
+    assert "spans 48 bytes" in client.ask({**publish, "cols": 3})["message"]
+    assert "an ld of 1" in client.ask({**publish, "ld": 1})["message"]
+    assert 'name "a?b"' in client.ask({**publish, "name": "a\nb"})["message"]
+    assert client.ask({**publish, "name": "x" * 200})["argument"] == "name"
+    assert client.ask({**publish, "handle": 99})["status"] == POINTER
+    assert client.ask(publish)["status"] == 0
+    assert client.ask({"op": "open", "name": "m"})["matrix"].items() >= matrix.items()
+    assert client.ask({"op": "remove", "name": "m"})["status"] == 0
 
 
 def test_a_scalar_is_rounded_before_it_is_compared_with_zero(client):

@@ -20,11 +20,14 @@ static const struct {
     [FLAG_TRANS_A] = {"trans-a", "n|t|c", "use A as it is, transposed, or conjugate-transposed"},
     [FLAG_TRANS_B] = {"trans-b", "n|t|c", "the same for B"},
     [FLAG_CONJ] = {"conj", NULL, "conjugate Y"},
+    [FLAG_METHOD] = {"method", "M", "direct (the default), or eight: faster, and less accurate"},
+    [FLAG_PUBLIC] = {"public", NULL, "let other users read the named result, as @USER/NAME"},
     [FLAG_SEED] = {"seed", "N", "the same seed gives the same values (default: a new one)"},
-    [FLAG_OUTPUT] = {"output", "FILE", "also -o; without it, text goes to standard output"},
+    [FLAG_OUTPUT] = {"output", "FILE",
+                     "also -o; @NAME keeps it on the GPU (default: standard output)"},
     [FLAG_FORMAT] = {"format", "F", "npy, raw, txt, csv or mtx (default: by extension)"},
     [FLAG_SHAPE] = {"shape", "RxC", "of headerless files: one for all, or a list, 2x3,3x4"},
-    [FLAG_TYPE] = {"type", "T", "f32, f64, c64 or c128; for headerless files also i32"},
+    [FLAG_TYPE] = {"type", "T", "f32, f64, c64, c128, q128 or q256; for headerless files also i32"},
     [FLAG_ORDER] = {"order", "row|col", "whether rows or columns are stored together"},
     [FLAG_SERVER] = {"server", "PATH", "the daemon's socket (default $GPUBLAS_SERVER)"},
     [FLAG_HELP] = {"help", NULL, NULL},
@@ -62,6 +65,9 @@ static const char *apply(arguments *out, int flag, const char *value)
     case FLAG_FORMAT:
         out->format = format_by_word(value);
         return out->format == FORMAT_UNKNOWN ? "npy, raw, txt, csv or mtx" : NULL;
+    case FLAG_METHOD:
+        out->eight_products = strcmp(value, "eight") == 0;
+        return out->eight_products || strcmp(value, "direct") == 0 ? NULL : "direct or eight";
     case FLAG_SEED:
         errno = 0;
         out->seed = strtoull(value, &end, 10);

@@ -12,9 +12,11 @@ typedef enum {
     FLAG_TRANS_A,
     FLAG_TRANS_B,
     FLAG_CONJ,
+    FLAG_METHOD,
     FLAG_SEED,
     FLAG_OUTPUT,
     FLAG_FORMAT,
+    FLAG_PUBLIC,
     FLAG_SHAPE,
     FLAG_TYPE,
     FLAG_ORDER,
@@ -38,6 +40,7 @@ typedef struct {
     raw_flags raw;
     scalar alpha, beta;
     int trans_a, trans_b;
+    bool eight_products;
     uint64_t seed;
 } arguments;
 

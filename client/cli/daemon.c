@@ -76,11 +76,16 @@ static status start_private(daemon_link *d, failure *error)
     return daemon_check(result, error);
 }
 
-status daemon_connect(daemon_link *d, const char *address, failure *error)
+status daemon_connect(daemon_link *d, const char *address, bool may_start_one, failure *error)
 {
+    if (d->handle)
+        return STATUS_OK;
     status result = daemon_check(gpublas_connect(address, &d->handle), error);
     if (result == STATUS_NO_DAEMON && !discover_named_address(address))
-        result = start_private(d, error);
+        result = may_start_one ? start_private(d, error)
+                               : fail(error, STATUS_NO_DAEMON,
+                                      "named matrices live in a running daemon, and there is none; "
+                                      "start one with `gpublasd &`");
     if (result != STATUS_OK)
         return result;
     d->info.size = sizeof d->info;

@@ -5,6 +5,7 @@
 #include "gpublas.h"
 #include "protocol/status.h"
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* Starts zeroed. */
@@ -15,7 +16,8 @@ typedef struct {
     char folder[88], socket[108]; /* a private daemon's, while they exist */
 } daemon_link;
 
-status daemon_connect(daemon_link *d, const char *address, failure *error);
+/* Does nothing if it is connected already. */
+status daemon_connect(daemon_link *d, const char *address, bool may_start_one, failure *error);
 void daemon_disconnect(daemon_link *d);
 
 /* Safe in a signal handler. */

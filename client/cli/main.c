@@ -9,22 +9,24 @@
 
 enum { EXIT_USAGE = 2 };
 
-#define WRITES (FLAG(OUTPUT) | FLAG(FORMAT))
+#define WRITES (FLAG(OUTPUT) | FLAG(FORMAT) | FLAG(PUBLIC) | FLAG(SERVER))
 #define READS (FLAG(SHAPE) | FLAG(TYPE) | FLAG(ORDER))
-#define COMPUTES (READS | WRITES | FLAG(SERVER))
+#define COMPUTES (READS | WRITES)
 #define SCALES (COMPUTES | FLAG(ALPHA))
+#define MULTIPLIES (SCALES | FLAG(BETA) | FLAG(TRANS_A) | FLAG(TRANS_B))
 
 typedef struct {
     const char *name, *operands;
     int least_words, most_words;
-    unsigned flags; /* with --shape, its words are files */
+    unsigned flags; /* with --shape, its words, other than a NAME, are inputs */
     status (*run)(work *w);
     const char *summary;
 } command;
 
 static const command commands[] = {
-    {"gemm", "A B [C]", 2, 3, SCALES | FLAG(BETA) | FLAG(TRANS_A) | FLAG(TRANS_B), run_gemm,
-     "alpha op(A) op(B) + beta C"},
+    {"gemm", "A B [C]", 2, 3, MULTIPLIES, run_gemm, "alpha op(A) op(B) + beta C"},
+    {"qgemm", "A B [C]", 2, 3, MULTIPLIES | FLAG(METHOD), run_qgemm,
+     "the same, of quaternions: (rows, cols, 4)"},
     {"gemv", "A X [Y]", 2, 3, SCALES | FLAG(BETA) | FLAG(TRANS), run_gemv,
      "alpha op(A) X + beta Y"},
     {"ger", "X Y [A]", 2, 3, SCALES | FLAG(CONJ), run_ger, "alpha X Y^T + A"},
@@ -40,6 +42,11 @@ static const command commands[] = {
      "a file's matrix, in another format"},
     {"random", "RxC", 1, 1, WRITES | FLAG(TYPE) | FLAG(ORDER) | FLAG(SEED), run_random,
      "a matrix of values that are uniform in [-1, 1)"},
+    {"put", "NAME FILE", 2, 2, READS | FLAG(PUBLIC) | FLAG(SERVER), run_put,
+     "keeps a file's matrix on the GPU, as @NAME"},
+    {"get", "NAME", 1, 1, WRITES, run_get, "a named matrix"},
+    {"ls", "", 0, 0, FLAG(SERVER), run_ls, "the named matrices that you may read"},
+    {"rm", "NAME", 1, 1, FLAG(SERVER), run_rm, "removes one of your names"},
     {"info", "", 0, 0, FLAG(SERVER), run_info, "the daemon's back end, device and versions"},
 };
 
@@ -48,8 +55,7 @@ static work current;
 static void print_help(const command *c)
 {
     if (c) {
-        printf("Usage: gpublas-cli %s %s [OPTION]...\nGives %s.\n\n", c->name, c->operands,
-               c->summary);
+        printf("Usage: gpublas-cli %s %s [OPTION]...\n  %s\n\n", c->name, c->operands, c->summary);
         arguments_print_help(c->flags);
         return;
     }
@@ -57,10 +63,10 @@ static void print_help(const command *c)
            "Runs BLAS on matrix files, through gpublasd.\n\n");
     for (c = commands; c < commands + COUNT_OF(commands); c++)
         printf("  %-8s%-14s%s\n", c->name, c->operands, c->summary);
-    printf(
-        "\nFiles are .npy, whatever their names, or headerless. COMMAND --help has its options.\n\n"
-        "  gpublas-cli gemm a.bin b.bin -o c.bin\n"
-        "  gpublas-cli gemm a.raw b.raw --shape 2x3,3x4 --type f64 --order col\n");
+    printf("\nFiles are .npy, whatever their names, or headerless. @NAME is a matrix on the "
+           "GPU.\nCOMMAND --help has its options.\n\n"
+           "  gpublas-cli gemm a.bin b.bin -o c.bin\n"
+           "  gpublas-cli gemm a.raw b.raw --shape 2x3,3x4 --type f64 --order col\n");
 }
 
 static void on_fatal_signal(int number)
@@ -96,10 +102,20 @@ static status run(work *w, const command *c)
     if (a->word_count < c->least_words || a->word_count > c->most_words ||
         (strstr(c->operands, "-o") && !a->output))
         return work_misuse(w, "usage: gpublas-cli %s %s", c->name, c->operands);
+    const int skipped = c->run == run_put;
     if ((c->flags & FLAG(SHAPE)) &&
-        inputs_read(&w->inputs, a->words, a->word_count, &a->raw, &w->error) != STATUS_OK) {
-        w->misused = *w->error.argument;
+        work_read(w, a->words + skipped, a->word_count - skipped) != STATUS_OK)
         return w->error.code;
+    const bool computes = c->run != run_show && c->run != run_put;
+    for (const matrix *m = w->inputs.matrices; computes && m < w->inputs.matrices + w->inputs.count;
+         m++) {
+        if ((m->encoding.kind == 'q') != (c->run == run_qgemm))
+            return fail(
+                &w->error, STATUS_ARGUMENT,
+                c->run == run_qgemm
+                    ? "%s is not an array of (rows, cols, 4) reals, so it holds no quaternions"
+                    : "%s has 3 dimensions; only qgemm takes that, as quaternions",
+                m->name);
     }
     return c->run(w);
 }

@@ -1,4 +1,4 @@
-/* The commands gemm, gemv and ger. The result takes the first matrix's order. */
+/* The commands gemm, qgemm, gemv and ger. The result takes the first matrix's order. */
 #include "client/cli/work.h"
 
 #include <inttypes.h>
@@ -29,14 +29,14 @@ static operand operand_of(const matrix *m)
 }
 
 /* The third input, which the product is added to, or NULL. */
-static const matrix *addend_of(const work *w)
+static matrix *addend_of(work *w)
 {
     return w->inputs.count == 3 ? &w->inputs.matrices[2] : NULL;
 }
 
 static status open_result(work *w, matrix result)
 {
-    const matrix *addend = addend_of(w);
+    matrix *addend = addend_of(w);
     result.encoding = encoding_of(work_type(w));
     if (!addend && (w->arguments.given & FLAG(BETA)))
         return work_misuse(w, "--beta scales a third operand, and there is none");
@@ -65,7 +65,7 @@ static status refuse_gemm(work *w, const matrix *a, const matrix *b)
                 op_cols(a, trans_a), op_rows(b, trans_b), hint);
 }
 
-status run_gemm(work *w)
+static status multiply(work *w, family_id family)
 {
     matrix *a = &w->inputs.matrices[0], *b = &w->inputs.matrices[1];
     const int trans_a = w->arguments.trans_a, trans_b = w->arguments.trans_b;
@@ -74,24 +74,39 @@ status run_gemm(work *w)
         return refuse_gemm(w, a, b);
 
     /* B in the other order is just B transposed, but BLAS cannot conjugate without transposing. */
-    const bool conjugates_b = trans_b == TRANS_CONJ && type_is_complex(work_type(w));
+    const bool conjugates_b = trans_b == TRANS_CONJ && type_parts(work_type(w)) > 1;
+    const bool row_major = a->row_major || family == FAMILY_QGEMM; /* as .npy holds quaternions */
     if (open_result(w, (matrix){.rows = m,
                                 .cols = n,
                                 .dimensions = b->dimensions == 1 && n == 1 ? 1 : 2,
-                                .row_major = a->row_major}) != STATUS_OK ||
-        work_convert(w, a, a->row_major) != STATUS_OK ||
+                                .row_major = row_major}) != STATUS_OK ||
+        work_convert(w, a, row_major) != STATUS_OK ||
         work_convert(w, b, conjugates_b ? a->row_major : b->row_major) != STATUS_OK)
         return w->error.code;
     return work_finish(
-        w, (call){.family = FAMILY_GEMM,
-                  .params = {[PARAM_LAYOUT] = layout_of(a),
-                             [PARAM_TRANS_A] = trans_a,
-                             [PARAM_TRANS_B] =
-                                 b->row_major == a->row_major ? trans_b : flipped(trans_b),
-                             [PARAM_M] = m,
-                             [PARAM_N] = n,
-                             [PARAM_K] = k},
-                  .operands = {operand_of(a), operand_of(b), operand_of(&w->output.matrix)}});
+        w,
+        (call){
+            .family = family,
+            .params = {[PARAM_LAYOUT] = layout_of(a),
+                       [PARAM_TRANS_A] = trans_a,
+                       [PARAM_TRANS_B] = b->row_major == a->row_major ? trans_b : flipped(trans_b),
+                       [PARAM_M] = m,
+                       [PARAM_N] = n,
+                       [PARAM_K] = k,
+                       [PARAM_METHOD] = w->arguments.eight_products ? METHOD_EIGHT : METHOD_DIRECT},
+            .operands = {operand_of(a), operand_of(b), operand_of(&w->output.matrix)}});
+}
+
+status run_gemm(work *w)
+{
+    return multiply(w, FAMILY_GEMM);
+}
+
+status run_qgemm(work *w)
+{
+    if (w->arguments.alpha.im != 0 || w->arguments.beta.im != 0)
+        return work_misuse(w, "qgemm's --alpha and --beta are real");
+    return multiply(w, FAMILY_QGEMM);
 }
 
 status run_gemv(work *w)

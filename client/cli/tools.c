@@ -1,6 +1,7 @@
 /* The commands that compute nothing on the daemon: info, random, show and convert. */
+#include "client/cli/resident.h"
 #include "client/cli/say.h"
-#include "client/cli/work.h"
+#include "protocol/philox.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 
 status run_info(work *w)
 {
-    if (daemon_connect(&w->daemon, w->arguments.server, &w->error) != STATUS_OK)
+    if (daemon_connect(&w->daemon, w->arguments.server, true, &w->error) != STATUS_OK)
         return w->error.code;
     const gpublas_info *info = &w->daemon.info;
     printf("back end:            %s\n", info->backend);
@@ -26,38 +27,24 @@ status run_info(work *w)
            gpublas_version(), info->protocol_version);
     printf("socket:              %s\n",
            w->daemon.private_pid > 0 ? "none (a private daemon)" : info->address);
-    if (fflush(stdout) != 0)
-        return fail(&w->error, STATUS_SYSTEM, "cannot write standard output: %s", strerror(errno));
-    return STATUS_OK;
+    return work_flush(w);
 }
 
-/* SplitMix64 at a given position, so that a value does not depend on the order of filling. */
-static uint64_t random_bits(uint64_t seed, uint64_t position)
-{
-    uint64_t bits = seed + (position + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
-
-/* In [-1, 1), and exact in the type's precision. */
-static double random_value(uint64_t seed, uint64_t position, element_type type)
-{
-    const uint64_t bits = random_bits(seed, position);
-    return (type_is_single(type) ? (double)(bits >> 40) * 0x1p-23
-                                 : (double)(bits >> 11) * 0x1p-52) -
-           1;
-}
-
+/* The values are those of gpublas_?fill_uniform, with a quaternion as four reals in a row. */
 static void fill_randomly(const matrix *m, uint64_t seed)
 {
-    const element_type type = matrix_type(m);
+    const element_type type = matrix_type(m), real = type_real(type);
+    const int parts = type_parts(type);
     for (int64_t at = 0; at < matrix_count(m); at++) {
-        const uint64_t position =
-            2 * (uint64_t)(m->row_major ? at : at % m->rows * m->cols + at / m->rows);
-        scalar_store(m->data + at * m->encoding.bytes, type,
-                     (scalar){random_value(seed, position, type),
-                              type_is_complex(type) ? random_value(seed, position + 1, type) : 0});
+        const int64_t row = m->row_major ? at / m->cols : at % m->rows,
+                      col = m->row_major ? at % m->cols : at / m->rows;
+        for (int part = 0; part < parts; part++) {
+            uint32_t words[4];
+            philox(seed, (uint64_t)row, (uint64_t)(parts == 4 ? 4 * col + part : col), words);
+            const double unit = unit_interval(words + (parts == 2 && part == 1 ? 2 : 0));
+            scalar_store(m->data + (at * parts + part) * type_bytes(real), real,
+                         (scalar){uniform_between(-1, 1, unit, real), 0});
+        }
     }
 }
 
@@ -70,7 +57,8 @@ status run_random(work *w)
         return work_misuse(w, "the shape is \"%s\", must be like 2x3, or a vector's length",
                            a->words[0]);
     if (a->raw.type && (!encoding_parse(a->raw.type, &like.encoding) || like.encoding.kind == 'i'))
-        return work_misuse(w, "--type is \"%s\", must be f32, f64, c64 or c128", a->raw.type);
+        return work_misuse(w, "--type is \"%s\", must be f32, f64, c64, c128, q128 or q256",
+                           a->raw.type);
     if (!like.row_major && strcmp(order, "col") != 0)
         return work_misuse(w, "--order is \"%s\", must be row or col", order);
     if (!(a->given & FLAG(SEED))) {
@@ -80,18 +68,26 @@ status run_random(work *w)
         a->seed = fresh;
         say("using --seed %" PRIu64, a->seed);
     }
+    like.row_major |= like.encoding.kind == 'q';
     if (work_open_output(w, &like, NULL) != STATUS_OK)
         return w->error.code;
-    fill_randomly(&w->output.matrix, a->seed);
-    return output_commit(&w->output, &w->error);
+    if (!w->output_name) {
+        fill_randomly(&w->output.matrix, a->seed);
+        return work_commit(w);
+    }
+    like.name = w->output_name;
+    if (matrix_allocate(&like, &w->error) != STATUS_OK)
+        return w->error.code;
+    fill_randomly(&like, a->seed);
+    const status result = resident_copy(w, &w->output.matrix, &like);
+    matrix_release(&like);
+    return result != STATUS_OK ? result : work_commit(w);
 }
 
 status run_show(work *w)
 {
-    const matrix *m = &w->inputs.matrices[0];
-    matrix like = *m;
+    matrix *m = &w->inputs.matrices[0], like = *m;
     like.encoding = encoding_of(matrix_type(m));
-    if (work_open_output(w, &like, m) != STATUS_OK)
-        return w->error.code;
-    return output_commit(&w->output, &w->error);
+    like.row_major |= like.encoding.kind == 'q'; /* as .npy holds quaternions */
+    return work_open_output(w, &like, m) != STATUS_OK ? w->error.code : work_commit(w);
 }

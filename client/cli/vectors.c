@@ -33,7 +33,7 @@ static call call_on_inputs(const work *w, family_id family, void *result)
 
 static status update(work *w, family_id family)
 {
-    const matrix *last = &w->inputs.matrices[w->inputs.count - 1];
+    matrix *last = &w->inputs.matrices[w->inputs.count - 1];
     if (prepare(w, true) != STATUS_OK || work_open_output(w, last, last) != STATUS_OK)
         return w->error.code;
     return work_finish(w, call_on_inputs(w, family, w->output.matrix.data));
@@ -96,6 +96,9 @@ status run_iamax(work *w)
     if (prepare(w, false) != STATUS_OK || open_value(w, TYPE_F64) != STATUS_OK ||
         work_compute(w, call_on_inputs(w, FAMILY_IAMAX, &index)) != STATUS_OK)
         return w->error.code;
-    scalar_store(w->output.matrix.data, TYPE_F64, (scalar){(double)index, 0});
-    return output_commit(&w->output, &w->error);
+    const double value = (double)index;
+    if (daemon_check(gpublas_memcpy(w->daemon.handle, w->output.matrix.data, &value, sizeof value),
+                     &w->error) != STATUS_OK)
+        return w->error.code;
+    return work_commit(w);
 }

@@ -1,10 +1,28 @@
 #include "client/cli/work.h"
 
 #include "client/api.h"
+#include "client/cli/resident.h"
 #include "client/cli/say.h"
+#include "protocol/names.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
+
+status work_read(work *w, const char *const words[], int count)
+{
+    const char *paths[MAX_INPUTS] = {NULL};
+    for (int i = 0; i < count; i++)
+        paths[i] = is_name(words[i]) ? NULL : words[i];
+    if (inputs_read(&w->inputs, paths, count, &w->arguments.raw, &w->error) != STATUS_OK) {
+        w->misused = *w->error.argument;
+        return w->error.code;
+    }
+    for (int i = 0; i < count; i++)
+        if (!paths[i] && resident_open(w, words[i], &w->inputs.matrices[i]) != STATUS_OK)
+            return w->error.code;
+    return STATUS_OK;
+}
 
 element_type work_type(const work *w)
 {
@@ -17,7 +35,13 @@ element_type work_type(const work *w)
 
 status work_convert(work *w, matrix *m, bool row_major)
 {
-    return matrix_convert(m, work_type(w), row_major, &w->error);
+    const element_type type = work_type(w);
+    if (!m->is_resident || matrix_is_stored_as(m, type, row_major))
+        return matrix_convert(m, type, row_major, &w->error);
+    const matrix old = *m;
+    m->encoding = encoding_of(type);
+    m->row_major = row_major;
+    return resident_allocate(w, m) != STATUS_OK ? w->error.code : resident_copy(w, m, &old);
 }
 
 status work_require_vector(work *w, const matrix *m)
@@ -45,22 +69,54 @@ static file_format choose_format(const work *w, const char *path, const matrix *
     return w->inputs.first_is_raw ? FORMAT_RAW : FORMAT_NPY;
 }
 
-status work_open_output(work *w, const matrix *like, const matrix *initial)
+static status copy_anywhere(work *w, const matrix *to, matrix *from)
+{
+    if (!to->is_resident && !from->is_resident) {
+        matrix_copy(to, from);
+        return STATUS_OK;
+    }
+    const status result = matrix_convert(from, matrix_type(from), from->row_major, &w->error);
+    return result != STATUS_OK ? result : resident_copy(w, to, from);
+}
+
+status work_open_output(work *w, const matrix *like, matrix *initial)
 {
     const char *path = w->arguments.output;
+    w->output_name = is_name(path) ? path : w->output_name;
     path = path && strcmp(path, "-") == 0 ? NULL : path;
-    const status result =
-        output_open(&w->output, path, choose_format(w, path, like), like, &w->error);
-    if (result == STATUS_OK && initial)
-        matrix_copy(&w->output.matrix, initial);
-    return result;
+    if (!w->output_name && (w->arguments.given & FLAG(PUBLIC)))
+        return work_misuse(w, "--public needs -o @NAME");
+    matrix_name checked;
+    status result;
+    if (w->output_name) {
+        w->output.matrix = *like;
+        w->output.matrix.mapping = NULL;
+        result = name_parse(w->output_name, &checked, &w->error);
+        result = result != STATUS_OK ? result : resident_allocate(w, &w->output.matrix);
+    } else {
+        result = output_open(&w->output, path, choose_format(w, path, like), like, &w->error);
+    }
+    return result != STATUS_OK || !initial ? result : copy_anywhere(w, &w->output.matrix, initial);
+}
+
+status work_commit(work *w)
+{
+    return w->output_name ? resident_publish(w, w->output_name, &w->output.matrix)
+                          : output_commit(&w->output, &w->error);
+}
+
+status work_flush(work *w)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return fail(&w->error, STATUS_SYSTEM, "cannot write standard output: %s", strerror(errno));
+    return STATUS_OK;
 }
 
 status work_compute(work *w, call c)
 {
-    if (daemon_connect(&w->daemon, w->arguments.server, &w->error) != STATUS_OK)
+    if (daemon_connect(&w->daemon, w->arguments.server, true, &w->error) != STATUS_OK)
         return w->error.code;
-    c.type = work_type(w);
+    c.type = c.family == FAMILY_QGEMM ? type_real(work_type(w)) : work_type(w);
     const element alpha = scalar_to_element(w->arguments.alpha, c.type);
     const element beta =
         scalar_to_element(w->inputs.count == 3 ? w->arguments.beta : (scalar){0, 0}, c.type);
@@ -78,5 +134,5 @@ status work_compute(work *w, call c)
 status work_finish(work *w, call c)
 {
     const status result = work_compute(w, c);
-    return result != STATUS_OK ? result : output_commit(&w->output, &w->error);
+    return result != STATUS_OK ? result : work_commit(w);
 }

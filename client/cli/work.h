@@ -11,6 +11,7 @@ typedef struct {
     arguments arguments;
     inputs inputs;
     output output;
+    const char *output_name; /* if the result stays on the GPU */
     daemon_link daemon;
     bool misused; /* the failure is one of usage */
     failure error;
@@ -18,6 +19,9 @@ typedef struct {
 
 /* A failure of usage, which exits with 2. */
 #define work_misuse(w, ...) ((w)->misused = true, fail(&(w)->error, STATUS_ARGUMENT, __VA_ARGS__))
+
+/* Reads the files and opens the names among these words. */
+status work_read(work *w, const char *const words[], int count);
 
 /* The type that holds all the inputs and scalars. */
 element_type work_type(const work *w);
@@ -28,7 +32,13 @@ status work_convert(work *w, matrix *m, bool row_major);
 status work_require_vector(work *w, const matrix *m);
 
 /* Opens the output, with the shape and order of `like`, and the values of `initial` if given. */
-status work_open_output(work *w, const matrix *like, const matrix *initial);
+status work_open_output(work *w, const matrix *like, matrix *initial);
+
+/* Writes or publishes the output. */
+status work_commit(work *w);
+
+/* Checks that all that was printed has been written. */
+status work_flush(work *w);
 
 /* Runs a call in the work's type, with --alpha and --beta, and says where it ran. */
 status work_compute(work *w, call c);
@@ -37,6 +47,7 @@ status work_compute(work *w, call c);
 status work_finish(work *w, call c);
 
 status run_gemm(work *w);
+status run_qgemm(work *w);
 status run_gemv(work *w);
 status run_ger(work *w);
 
@@ -47,6 +58,11 @@ status run_dotc(work *w);
 status run_nrm2(work *w);
 status run_asum(work *w);
 status run_iamax(work *w);
+
+status run_put(work *w);
+status run_get(work *w);
+status run_ls(work *w);
+status run_rm(work *w);
 
 status run_info(work *w);
 status run_random(work *w);

@@ -70,6 +70,8 @@ status inputs_read(inputs *out, const char *const paths[], int count, const raw_
     *out = (inputs){.count = count};
     for (int i = 0; i < count; i++) {
         matrix *m = &out->matrices[i];
+        if (!paths[i])
+            continue;
         if (load(paths[i], m, error) != STATUS_OK)
             return error->code;
         if (!npy_has_magic(m->mapping, m->mapping_bytes))

@@ -15,8 +15,8 @@ typedef struct {
     bool first_is_raw;
 } inputs;
 
-/* A path of "-" is standard input. Release `out` whatever the result. A failure that names an
- * argument is a fault in the flags themselves. */
+/* A path of "-" is standard input, and a NULL one is passed over. Release `out` whatever the
+ * result. A failure that names an argument is a fault in the flags themselves. */
 status inputs_read(inputs *out, const char *const paths[], int count, const raw_flags *flags,
                    failure *error);
 void inputs_release(inputs *in);

@@ -19,6 +19,8 @@ static const struct {
     [TYPE_F64] = {"f64", {'f', 8, false}},
     [TYPE_C64] = {"c64", {'c', 8, false}},
     [TYPE_C128] = {"c128", {'c', 16, false}},
+    [TYPE_Q128] = {"q128", {'q', 16, false}},
+    [TYPE_Q256] = {"q256", {'q', 32, false}},
     {"i32", {'i', 4, false}},
 };
 
@@ -45,6 +47,8 @@ const char *type_word(element_type type)
 
 element_type matrix_type(const matrix *m)
 {
+    if (m->encoding.kind == 'q')
+        return m->encoding.bytes == 16 ? TYPE_Q128 : TYPE_Q256;
     if (m->encoding.kind == 'c')
         return m->encoding.bytes == 8 ? TYPE_C64 : TYPE_C128;
     return m->encoding.kind == 'f' && m->encoding.bytes == 4 ? TYPE_F32 : TYPE_F64;
@@ -53,6 +57,8 @@ element_type matrix_type(const matrix *m)
 element_type type_promote(element_type a, element_type b)
 {
     const bool single = type_is_single(a) && type_is_single(b);
+    if (type_parts(a) == 4 || type_parts(b) == 4)
+        return single ? TYPE_Q128 : TYPE_Q256;
     if (type_is_complex(a) || type_is_complex(b))
         return single ? TYPE_C64 : TYPE_C128;
     return single ? TYPE_F32 : TYPE_F64;
@@ -62,7 +68,7 @@ int64_t matrix_bytes(const matrix *m)
 {
     int64_t bytes;
     if (__builtin_mul_overflow(m->rows, m->cols, &bytes) ||
-        __builtin_mul_overflow(bytes, m->encoding.bytes, &bytes))
+        __builtin_mul_overflow(bytes, (int64_t)m->encoding.bytes * max64(m->layers, 1), &bytes))
         return INT64_MAX;
     return bytes;
 }
@@ -86,7 +92,7 @@ static double decode_real(const char *from, char kind, int bytes, bool swapped)
     } v = {.u64 = 0};
     for (int i = 0; i < bytes; i++)
         v.raw[i] = from[swapped ? bytes - 1 - i : i];
-    if (kind == 'f' || kind == 'c')
+    if (kind == 'f' || kind == 'c' || kind == 'q')
         return bytes == 4 ? v.f32 : v.f64;
     const int64_t whole = bytes == 1 ? v.i8 : bytes == 2 ? v.i16 : bytes == 4 ? v.i32 : v.i64;
     if (kind == 'b')
@@ -94,14 +100,16 @@ static double decode_real(const char *from, char kind, int bytes, bool swapped)
     return kind == 'i' ? (double)whole : (double)((uint64_t)whole & UINT64_MAX >> (64 - 8 * bytes));
 }
 
-scalar matrix_get(const matrix *m, int64_t row, int64_t col)
+double matrix_get(const matrix *m, int64_t row, int64_t col, int part)
 {
     const encoding e = m->encoding;
-    const char *from = element_at(m, row, col);
-    if (e.kind != 'c')
-        return (scalar){decode_real(from, e.kind, e.bytes, e.swapped), 0};
-    return (scalar){decode_real(from, e.kind, e.bytes / 2, e.swapped),
-                    decode_real(from + e.bytes / 2, e.kind, e.bytes / 2, e.swapped)};
+    const int parts = m->layers ? m->layers : type_parts(matrix_type(m));
+    const int bytes = m->layers ? e.bytes : e.bytes / parts;
+    const int64_t index = m->row_major ? row * m->cols + col : row + col * m->rows;
+    /* In Fortran's order, a third dimension varies slowest. */
+    const int64_t at =
+        m->layers && !m->row_major ? part * matrix_count(m) + index : index * parts + part;
+    return part < parts ? decode_real(m->data + at * bytes, e.kind, bytes, e.swapped) : 0;
 }
 
 status matrix_allocate(matrix *m, failure *error)
@@ -118,11 +126,19 @@ status matrix_allocate(matrix *m, failure *error)
     return STATUS_OK;
 }
 
-static bool is_stored_as(const matrix *m, element_type type, bool row_major)
+bool matrix_is_stored_as(const matrix *m, element_type type, bool row_major)
 {
     const encoding wanted = encoding_of(type);
     return m->encoding.kind == wanted.kind && m->encoding.bytes == wanted.bytes &&
            !m->encoding.swapped && (m->row_major == row_major || matrix_is_vector(m));
+}
+
+static void copy_element(const matrix *to, const matrix *from, int64_t row, int64_t col)
+{
+    const element_type type = matrix_type(to), real = type_real(type);
+    for (int part = 0; part < type_parts(type); part++)
+        scalar_store(element_at(to, row, col) + part * type_bytes(real), real,
+                     (scalar){matrix_get(from, row, col, part), 0});
 }
 
 void matrix_copy(const matrix *to, const matrix *from)
@@ -130,7 +146,7 @@ void matrix_copy(const matrix *to, const matrix *from)
     const element_type type = matrix_type(to);
     if (matrix_count(to) == 0)
         return;
-    if (is_stored_as(from, type, to->row_major)) {
+    if (matrix_is_stored_as(from, type, to->row_major)) {
         memcpy(to->data, from->data, (size_t)matrix_bytes(to));
         return;
     }
@@ -141,7 +157,7 @@ void matrix_copy(const matrix *to, const matrix *from)
         for (int64_t left = 0; left < to->cols; left += COPY_EDGE)
             for (int64_t i = top; i < min64(top + COPY_EDGE, to->rows); i++)
                 for (int64_t j = left; j < min64(left + COPY_EDGE, to->cols); j++)
-                    scalar_store(element_at(to, i, j), type, matrix_get(&source, i, j));
+                    copy_element(to, &source, i, j);
 }
 
 status matrix_convert(matrix *m, element_type type, bool row_major, failure *error)
@@ -149,7 +165,8 @@ status matrix_convert(matrix *m, element_type type, bool row_major, failure *err
     matrix converted = *m;
     converted.row_major = row_major;
     converted.encoding = encoding_of(type);
-    if (!is_stored_as(m, type, row_major)) {
+    converted.layers = 0;
+    if (!matrix_is_stored_as(m, type, row_major)) {
         const status result = matrix_allocate(&converted, error);
         if (result != STATUS_OK)
             return result;
@@ -157,6 +174,18 @@ status matrix_convert(matrix *m, element_type type, bool row_major, failure *err
         matrix_release(m);
     }
     *m = converted;
+    return STATUS_OK;
+}
+
+status matrix_as_quaternions(matrix *m, failure *error)
+{
+    if (m->encoding.kind == 'c')
+        return fail(error, STATUS_ARGUMENT, "%s is complex, but a quaternion has 4 real parts",
+                    m->name);
+    if (m->encoding.kind != 'f' || !m->row_major)
+        return matrix_convert(m, type_promote(matrix_type(m), TYPE_Q128), true, error);
+    m->encoding = (encoding){'q', 4 * m->encoding.bytes, m->encoding.swapped};
+    m->layers = 0;
     return STATUS_OK;
 }
 

@@ -7,7 +7,7 @@
 
 /* How a number is stored. */
 typedef struct {
-    char kind; /* NumPy's letters: f, c, i, u or b */
+    char kind; /* NumPy's letters: f, c, i, u or b; or q for quaternions */
     int bytes;
     bool swapped; /* not in this machine's byte order */
 } encoding;
@@ -19,6 +19,8 @@ typedef struct {
     bool row_major;
     encoding encoding;
     char *data;
+    bool is_resident; /* then `data` cannot be read here */
+    int layers;       /* the size of a third dimension, which only quaternions may have; or 0 */
 
     /* The memory that it owns and `data` points into: a mapped file, or anonymous pages. */
     char *mapping;
@@ -27,7 +29,7 @@ typedef struct {
 
 encoding encoding_of(element_type type);
 
-/* Parses f32, f64, c64, c128 or i32. */
+/* Parses f32, f64, c64, c128, q128, q256 or i32. */
 bool encoding_parse(const char *word, encoding *out);
 const char *type_word(element_type type);
 
@@ -55,12 +57,18 @@ static inline int64_t matrix_ld(const matrix *m)
     return max64(m->row_major ? m->cols : m->rows, 1);
 }
 
-scalar matrix_get(const matrix *m, int64_t row, int64_t col);
+/* Part 0 is the real one. A part that the type lacks is 0. */
+double matrix_get(const matrix *m, int64_t row, int64_t col, int part);
+
+/* Turns an array of (rows, cols, 4) reals into a matrix of quaternions. */
+status matrix_as_quaternions(matrix *m, failure *error);
+
+bool matrix_is_stored_as(const matrix *m, element_type type, bool row_major);
 
 /* Gives `m`, whose shape and encoding are set, zeroed memory of its own. */
 status matrix_allocate(matrix *m, failure *error);
 
-/* `to` has one of the four BLAS types, and the shape of `from`; vectors need only agree in length.
+/* `to` is in floating point, and has the shape of `from`; vectors need only agree in length.
  */
 void matrix_copy(const matrix *to, const matrix *from);
 

@@ -55,7 +55,7 @@ static status parse_encoding(const char *text, matrix *m, failure *error)
 
 static status parse_shape(const char *text, matrix *m, failure *error)
 {
-    int64_t sizes[2] = {1, 1};
+    int64_t sizes[3] = {1, 1, 0};
     m->dimensions = 0;
     if (*text != '(')
         return fail(error, STATUS_ARGUMENT, "its header has no 'shape'");
@@ -65,14 +65,19 @@ static status parse_shape(const char *text, matrix *m, failure *error)
         const int64_t size = strtoll(text, &end, 10);
         if (!isdigit((unsigned char)*text) || errno != 0)
             return fail(error, STATUS_ARGUMENT, "its header's 'shape' is not a list of sizes");
-        if (m->dimensions < 2)
+        if (m->dimensions < 3)
             sizes[m->dimensions] = size;
         text = end + strspn(end, "L, \t\r\n"); /* Python 2 wrote 3L */
     }
+    if (m->dimensions == 3 && sizes[2] == 4) {
+        m->dimensions = 2;
+        m->layers = 4;
+    }
     if (m->dimensions > 2)
-        return fail(error, STATUS_UNSUPPORTED,
-                    "it has %d dimensions, but a matrix has 2; save a 2-D slice or reshape it",
-                    m->dimensions);
+        return fail(
+            error, STATUS_UNSUPPORTED,
+            "it has %d dimensions, but a matrix has 2, or is (rows, cols, 4) of quaternions",
+            m->dimensions);
     m->rows = sizes[0];
     m->cols = sizes[1];
     return STATUS_OK;
@@ -126,21 +131,25 @@ status npy_parse(matrix *m, failure *error)
                     "%s is %s: its shape, %s, needs %" PRId64 " bytes of data, but it has %" PRId64,
                     m->name, needed > present ? "truncated" : "longer than one array",
                     format_shape(m).text, needed, present);
-    return STATUS_OK;
+    return m->layers ? matrix_as_quaternions(m, error) : STATUS_OK;
 }
 
 void npy_write_header(const matrix *m, char out[NPY_HEADER_BYTES])
 {
     enum { START = VERSION_END + 2, LENGTH = NPY_HEADER_BYTES - START };
     char shape[48] = "", dictionary[2 * LENGTH];
-    if (m->dimensions == 1)
+    const bool quaternions = m->encoding.kind == 'q'; /* which must be row-major */
+    const encoding e = quaternions ? encoding_of(type_real(matrix_type(m))) : m->encoding;
+    if (quaternions)
+        snprintf(shape, sizeof shape, "%" PRId64 ", %" PRId64 ", 4", m->rows, m->cols);
+    else if (m->dimensions == 1)
         snprintf(shape, sizeof shape, "%" PRId64 ",", m->rows);
     else if (m->dimensions == 2)
         snprintf(shape, sizeof shape, "%" PRId64 ", %" PRId64, m->rows, m->cols);
-    const int length = snprintf(dictionary, sizeof dictionary,
-                                "{'descr': '%c%c%d', 'fortran_order': %s, 'shape': (%s), }",
-                                NATIVE_ORDER, m->encoding.kind, m->encoding.bytes,
-                                m->row_major || matrix_is_vector(m) ? "False" : "True", shape);
+    const int length =
+        snprintf(dictionary, sizeof dictionary,
+                 "{'descr': '%c%c%d', 'fortran_order': %s, 'shape': (%s), }", NATIVE_ORDER, e.kind,
+                 e.bytes, m->row_major || matrix_is_vector(m) ? "False" : "True", shape);
     const char preamble[START] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, LENGTH, 0};
     memset(out, ' ', NPY_HEADER_BYTES);
     memcpy(out, preamble, START);

@@ -110,6 +110,9 @@ status output_open(output *out, const char *path, file_format format, const matr
     out->matrix = *like;
     out->matrix.name = path ? path : "standard output";
     out->matrix.mapping = NULL;
+    out->matrix.is_resident = false;
+    if (format == FORMAT_MTX && like->encoding.kind == 'q')
+        return fail(error, STATUS_UNSUPPORTED, "Matrix Market cannot hold quaternions; use .npy");
     out->stream = path ? open_stream(out, path) : stdout;
     if (!out->stream)
         return cannot_write(out, errno, error);

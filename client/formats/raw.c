@@ -42,7 +42,8 @@ static status describe(matrix *m, const raw_flags *flags, int index, int count, 
                              "--shape is \"%s\", must be like 2x3, or a vector's length", d->shape);
     if (flags->type && !encoding_parse(d->type, &m->encoding))
         return fail_argument(error, STATUS_ARGUMENT, "type",
-                             "--type is \"%s\", must be f32, f64, c64, c128 or i32", d->type);
+                             "--type is \"%s\", must be f32, f64, c64, c128, q128, q256 or i32",
+                             d->type);
     m->row_major = strcmp(d->order, "col") != 0;
     if (flags->order && m->row_major && strcmp(d->order, "row") != 0)
         return fail_argument(error, STATUS_ARGUMENT, "order",

@@ -9,7 +9,7 @@
 enum { NUMBER_BYTES = 32, VIEW_EDGE = 3, VIEW_WHOLE_ROWS = 20, VIEW_WHOLE_COLS = 8 };
 
 typedef struct {
-    char text[2 * NUMBER_BYTES + 2];
+    char text[4 * (NUMBER_BYTES + 2)];
 } number_text;
 
 static void format_real(char out[NUMBER_BYTES], double value, bool single)
@@ -29,16 +29,15 @@ static void format_real(char out[NUMBER_BYTES], double value, bool single)
 static number_text format_element(const matrix *m, int64_t row, int64_t col, bool as_pair)
 {
     const element_type type = matrix_type(m);
-    const scalar value = matrix_get(m, row, col);
     number_text out;
-    format_real(out.text, value.re, type_is_single(type));
-    if (type_is_complex(type)) {
+    format_real(out.text, matrix_get(m, row, col, 0), type_is_single(type));
+    for (int part = 1; part < type_parts(type); part++) {
         char imaginary[NUMBER_BYTES];
-        format_real(imaginary, value.im, type_is_single(type));
+        format_real(imaginary, matrix_get(m, row, col, part), type_is_single(type));
         const char *joint = as_pair ? " " : imaginary[0] == '-' ? "" : "+";
         const size_t length = strlen(out.text);
-        snprintf(out.text + length, sizeof out.text - length, "%s%s%s", joint, imaginary,
-                 as_pair ? "" : "j");
+        snprintf(out.text + length, sizeof out.text - length, "%s%s%.*s", joint, imaginary,
+                 !as_pair, &"ijk"[type_is_complex(type) ? 1 : part - 1]);
     }
     return out;
 }

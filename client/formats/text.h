@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* A row a line, and complex numbers as 1+2j. */
+/* A row a line, complex numbers as 1+2j, and quaternions as 1+2i+3j+4k. */
 void text_write(FILE *to, const matrix *m, char separator);
 
 void text_write_matrix_market(FILE *to, const matrix *m);

@@ -17,8 +17,8 @@ extern "C" {
 /* A connection to the daemon. Several threads may use one; their calls take turns. */
 typedef struct gpublas_client *gpublas_handle;
 
-/* After a status below GPUBLAS_ERR_LOST nothing has changed, and the connection can be used again.
- * From GPUBLAS_ERR_LOST to GPUBLAS_ERR_PROTOCOL it is dead, and only good for closing. */
+/* From GPUBLAS_ERR_LOST to GPUBLAS_ERR_PROTOCOL the connection is dead, and only good for closing.
+ * After any other failure nothing has changed, and it can be used again. */
 typedef enum {
     // clang-format off
     /* BEGIN GENERATED statuses, by scripts/generate: do not edit */
@@ -36,7 +36,8 @@ typedef enum {
     GPUBLAS_ERR_LOST = 11,          /* the connection is lost */
     GPUBLAS_ERR_TIMEOUT = 12,       /* the daemon fell silent */
     GPUBLAS_ERR_DEVICE = 13,        /* the device failed */
-    GPUBLAS_ERR_PROTOCOL = 14       /* a message was malformed */
+    GPUBLAS_ERR_PROTOCOL = 14,      /* a message was malformed */
+    GPUBLAS_ERR_NOT_FOUND = 15      /* there is no such named matrix */
     /* END GENERATED */
     // clang-format on
 } gpublas_status;
@@ -47,6 +48,43 @@ typedef enum {
     GPUBLAS_TRANS = 112,
     GPUBLAS_CONJ_TRANS = 113
 } gpublas_transpose;
+
+typedef enum { GPUBLAS_UPPER = 121, GPUBLAS_LOWER = 122 } gpublas_uplo;
+typedef enum { GPUBLAS_NON_UNIT = 131, GPUBLAS_UNIT = 132 } gpublas_diag;
+typedef enum { GPUBLAS_LEFT = 141, GPUBLAS_RIGHT = 142 } gpublas_side;
+
+/* A type's number is its size in bits. */
+typedef enum {
+    GPUBLAS_F32 = 201,
+    GPUBLAS_F64 = 202,
+    GPUBLAS_C64 = 203, /* complex */
+    GPUBLAS_C128 = 204,
+    GPUBLAS_Q128 = 205, /* quaternions: the parts of 1, i, j and k */
+    GPUBLAS_Q256 = 206,
+    GPUBLAS_F16 = 207,
+    GPUBLAS_BF16 = 208,
+    GPUBLAS_TF32 = 209 /* only for gpublas_sgemm_reduced: floats, of which 19 bits are used */
+} gpublas_type;
+
+typedef enum {
+    GPUBLAS_QGEMM_DIRECT = 221, /* 16 real products */
+    GPUBLAS_QGEMM_EIGHT = 222   /* 8; less accurate when the four parts differ greatly in size */
+} gpublas_qgemm_method;
+
+enum {
+    GPUBLAS_PUBLIC = 1, /* other users may read it */
+    GPUBLAS_VECTOR = 2  /* its one column is a one-dimensional array */
+};
+
+/* A named matrix. Set `size` to sizeof(gpublas_matrix) before any call. */
+typedef struct {
+    size_t size;
+    gpublas_type type;
+    gpublas_layout layout;
+    int64_t rows, cols, ld;
+    uint32_t flags;
+    char owner[72], name[72]; /* filled in by gpublas_open and gpublas_next_name */
+} gpublas_matrix;
 
 /* Set `size` to sizeof(gpublas_info) before the call. Later releases only add fields at the end. */
 typedef struct {
@@ -101,7 +139,25 @@ gpublas_status gpublas_host_alloc(gpublas_handle h, int64_t bytes, void **pointe
 gpublas_status gpublas_device_alloc(gpublas_handle h, int64_t bytes, void **pointer);
 
 /* Frees either kind, or nothing if `pointer` is NULL. Calls queued before it finish first. */
-gpublas_status gpublas_free(gpublas_handle h, void *pointer);
+gpublas_status gpublas_free(gpublas_handle h, const void *pointer);
+
+/* Gives a name to the matrix at the start of a resident buffer, in place of any that has it. The
+ * buffer becomes read-only. It lasts until its name is gone and every pointer to it is freed, or
+ * until the daemon ends. A name is 1 to 64 ASCII letters, digits, '.', '_' or '-'. */
+gpublas_status gpublas_publish(gpublas_handle h, const char *name, const void *pointer,
+                               const gpublas_matrix *matrix);
+
+/* Gives a read-only resident pointer to "NAME" or "USER/NAME", with no copy. gpublas_free ends it.
+ */
+gpublas_status gpublas_open(gpublas_handle h, const char *name, const void **pointer,
+                            gpublas_matrix *matrix);
+
+/* Removes one of this user's names. Those who have it open are not disturbed. */
+gpublas_status gpublas_remove(gpublas_handle h, const char *name);
+
+/* Steps through the matrices that this user may read. Start with `owner` and `name` empty;
+ * GPUBLAS_ERR_NOT_FOUND follows the last. */
+gpublas_status gpublas_next_name(gpublas_handle h, gpublas_matrix *matrix);
 
 /* The same connection and order, but calls on shared and resident arrays return once they are
  * queued. After a queued call fails, later ones are skipped, and the next call that waits returns
@@ -172,6 +228,334 @@ gpublas_status gpublas_zgerc(gpublas_handle h, gpublas_layout layout, int64_t m,
                              const void *alpha, const void *x, int64_t incx, const void *y,
                              int64_t incy, void *a, int64_t lda);
 
+/* one triangle of C = alpha op(A) op(B) + beta C */
+gpublas_status gpublas_sgemmt(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t n,
+                              int64_t k, float alpha, const float *a, int64_t lda, const float *b,
+                              int64_t ldb, float beta, float *c, int64_t ldc);
+gpublas_status gpublas_dgemmt(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t n,
+                              int64_t k, double alpha, const double *a, int64_t lda,
+                              const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+gpublas_status gpublas_cgemmt(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t n,
+                              int64_t k, const void *alpha, const void *a, int64_t lda,
+                              const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+gpublas_status gpublas_zgemmt(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t n,
+                              int64_t k, const void *alpha, const void *a, int64_t lda,
+                              const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+/* C = alpha A B + beta C, or with B A; A is symmetric */
+gpublas_status gpublas_ssymm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, int64_t m, int64_t n, float alpha, const float *a,
+                             int64_t lda, const float *b, int64_t ldb, float beta, float *c,
+                             int64_t ldc);
+gpublas_status gpublas_dsymm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, int64_t m, int64_t n, double alpha,
+                             const double *a, int64_t lda, const double *b, int64_t ldb,
+                             double beta, double *c, int64_t ldc);
+gpublas_status gpublas_csymm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, int64_t m, int64_t n, const void *alpha,
+                             const void *a, int64_t lda, const void *b, int64_t ldb,
+                             const void *beta, void *c, int64_t ldc);
+gpublas_status gpublas_zsymm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, int64_t m, int64_t n, const void *alpha,
+                             const void *a, int64_t lda, const void *b, int64_t ldb,
+                             const void *beta, void *c, int64_t ldc);
+
+/* C = alpha A B + beta C, or with B A; A is Hermitian */
+gpublas_status gpublas_chemm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, int64_t m, int64_t n, const void *alpha,
+                             const void *a, int64_t lda, const void *b, int64_t ldb,
+                             const void *beta, void *c, int64_t ldc);
+gpublas_status gpublas_zhemm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, int64_t m, int64_t n, const void *alpha,
+                             const void *a, int64_t lda, const void *b, int64_t ldb,
+                             const void *beta, void *c, int64_t ldc);
+
+/* C = alpha op(A) op(A)^T + beta C; C is symmetric */
+gpublas_status gpublas_ssyrk(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, int64_t n, int64_t k, float alpha,
+                             const float *a, int64_t lda, float beta, float *c, int64_t ldc);
+gpublas_status gpublas_dsyrk(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, int64_t n, int64_t k, double alpha,
+                             const double *a, int64_t lda, double beta, double *c, int64_t ldc);
+gpublas_status gpublas_csyrk(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, int64_t n, int64_t k, const void *alpha,
+                             const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+gpublas_status gpublas_zsyrk(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, int64_t n, int64_t k, const void *alpha,
+                             const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+
+/* C = alpha op(A) op(A)^H + beta C; C is Hermitian */
+gpublas_status gpublas_cherk(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, int64_t n, int64_t k, float alpha,
+                             const void *a, int64_t lda, float beta, void *c, int64_t ldc);
+gpublas_status gpublas_zherk(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, int64_t n, int64_t k, double alpha,
+                             const void *a, int64_t lda, double beta, void *c, int64_t ldc);
+
+/* C = X + X^T + beta C, with X = alpha op(A) op(B)^T */
+gpublas_status gpublas_ssyr2k(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans, int64_t n, int64_t k, float alpha,
+                              const float *a, int64_t lda, const float *b, int64_t ldb, float beta,
+                              float *c, int64_t ldc);
+gpublas_status gpublas_dsyr2k(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans, int64_t n, int64_t k, double alpha,
+                              const double *a, int64_t lda, const double *b, int64_t ldb,
+                              double beta, double *c, int64_t ldc);
+gpublas_status gpublas_csyr2k(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans, int64_t n, int64_t k, const void *alpha,
+                              const void *a, int64_t lda, const void *b, int64_t ldb,
+                              const void *beta, void *c, int64_t ldc);
+gpublas_status gpublas_zsyr2k(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans, int64_t n, int64_t k, const void *alpha,
+                              const void *a, int64_t lda, const void *b, int64_t ldb,
+                              const void *beta, void *c, int64_t ldc);
+
+/* C = X + X^H + beta C, with X = alpha op(A) op(B)^H */
+gpublas_status gpublas_cher2k(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans, int64_t n, int64_t k, const void *alpha,
+                              const void *a, int64_t lda, const void *b, int64_t ldb, float beta,
+                              void *c, int64_t ldc);
+gpublas_status gpublas_zher2k(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                              gpublas_transpose trans, int64_t n, int64_t k, const void *alpha,
+                              const void *a, int64_t lda, const void *b, int64_t ldb, double beta,
+                              void *c, int64_t ldc);
+
+/* B = alpha op(A) B, or alpha B op(A); A is triangular */
+gpublas_status gpublas_strmm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, float alpha, const float *a, int64_t lda,
+                             float *b, int64_t ldb);
+gpublas_status gpublas_dtrmm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, double alpha, const double *a, int64_t lda,
+                             double *b, int64_t ldb);
+gpublas_status gpublas_ctrmm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
+                             void *b, int64_t ldb);
+gpublas_status gpublas_ztrmm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
+                             void *b, int64_t ldb);
+
+/* B = alpha op(A)^-1 B, or alpha B op(A)^-1; A is triangular */
+gpublas_status gpublas_strsm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, float alpha, const float *a, int64_t lda,
+                             float *b, int64_t ldb);
+gpublas_status gpublas_dtrsm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, double alpha, const double *a, int64_t lda,
+                             double *b, int64_t ldb);
+gpublas_status gpublas_ctrsm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
+                             void *b, int64_t ldb);
+gpublas_status gpublas_ztrsm(gpublas_handle h, gpublas_layout layout, gpublas_side side,
+                             gpublas_uplo uplo, gpublas_transpose trans, gpublas_diag diag,
+                             int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
+                             void *b, int64_t ldb);
+
+/* y = alpha op(A) x + beta y; A is banded */
+gpublas_status gpublas_sgbmv(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans,
+                             int64_t m, int64_t n, int64_t kl, int64_t ku, float alpha,
+                             const float *a, int64_t lda, const float *x, int64_t incx, float beta,
+                             float *y, int64_t incy);
+gpublas_status gpublas_dgbmv(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans,
+                             int64_t m, int64_t n, int64_t kl, int64_t ku, double alpha,
+                             const double *a, int64_t lda, const double *x, int64_t incx,
+                             double beta, double *y, int64_t incy);
+gpublas_status gpublas_cgbmv(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans,
+                             int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha,
+                             const void *a, int64_t lda, const void *x, int64_t incx,
+                             const void *beta, void *y, int64_t incy);
+gpublas_status gpublas_zgbmv(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans,
+                             int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha,
+                             const void *a, int64_t lda, const void *x, int64_t incx,
+                             const void *beta, void *y, int64_t incy);
+
+/* y = alpha A x + beta y; A is symmetric or Hermitian */
+gpublas_status gpublas_ssymv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             float alpha, const float *a, int64_t lda, const float *x,
+                             int64_t incx, float beta, float *y, int64_t incy);
+gpublas_status gpublas_dsymv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             double alpha, const double *a, int64_t lda, const double *x,
+                             int64_t incx, double beta, double *y, int64_t incy);
+gpublas_status gpublas_chemv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *a, int64_t lda, const void *x,
+                             int64_t incx, const void *beta, void *y, int64_t incy);
+gpublas_status gpublas_zhemv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *a, int64_t lda, const void *x,
+                             int64_t incx, const void *beta, void *y, int64_t incy);
+
+/* y = alpha A x + beta y; A is symmetric or Hermitian, and banded */
+gpublas_status gpublas_ssbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             int64_t k, float alpha, const float *a, int64_t lda, const float *x,
+                             int64_t incx, float beta, float *y, int64_t incy);
+gpublas_status gpublas_dsbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             int64_t k, double alpha, const double *a, int64_t lda,
+                             const double *x, int64_t incx, double beta, double *y, int64_t incy);
+gpublas_status gpublas_chbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             int64_t k, const void *alpha, const void *a, int64_t lda,
+                             const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+gpublas_status gpublas_zhbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             int64_t k, const void *alpha, const void *a, int64_t lda,
+                             const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+/* y = alpha A x + beta y; A is symmetric or Hermitian, and packed */
+gpublas_status gpublas_sspmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             float alpha, const float *ap, const float *x, int64_t incx,
+                             float beta, float *y, int64_t incy);
+gpublas_status gpublas_dspmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             double alpha, const double *ap, const double *x, int64_t incx,
+                             double beta, double *y, int64_t incy);
+gpublas_status gpublas_chpmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *ap, const void *x, int64_t incx,
+                             const void *beta, void *y, int64_t incy);
+gpublas_status gpublas_zhpmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *ap, const void *x, int64_t incx,
+                             const void *beta, void *y, int64_t incy);
+
+/* x = op(A) x; A is triangular */
+gpublas_status gpublas_strmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const float *a,
+                             int64_t lda, float *x, int64_t incx);
+gpublas_status gpublas_dtrmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n,
+                             const double *a, int64_t lda, double *x, int64_t incx);
+gpublas_status gpublas_ctrmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *a,
+                             int64_t lda, void *x, int64_t incx);
+gpublas_status gpublas_ztrmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *a,
+                             int64_t lda, void *x, int64_t incx);
+
+/* x = op(A) x; A is triangular and banded */
+gpublas_status gpublas_stbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const float *a, int64_t lda, float *x, int64_t incx);
+gpublas_status gpublas_dtbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const double *a, int64_t lda, double *x, int64_t incx);
+gpublas_status gpublas_ctbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const void *a, int64_t lda, void *x, int64_t incx);
+gpublas_status gpublas_ztbmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const void *a, int64_t lda, void *x, int64_t incx);
+
+/* x = op(A) x; A is triangular and packed */
+gpublas_status gpublas_stpmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n,
+                             const float *ap, float *x, int64_t incx);
+gpublas_status gpublas_dtpmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n,
+                             const double *ap, double *x, int64_t incx);
+gpublas_status gpublas_ctpmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *ap,
+                             void *x, int64_t incx);
+gpublas_status gpublas_ztpmv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *ap,
+                             void *x, int64_t incx);
+
+/* x = op(A)^-1 x; A is triangular */
+gpublas_status gpublas_strsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const float *a,
+                             int64_t lda, float *x, int64_t incx);
+gpublas_status gpublas_dtrsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n,
+                             const double *a, int64_t lda, double *x, int64_t incx);
+gpublas_status gpublas_ctrsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *a,
+                             int64_t lda, void *x, int64_t incx);
+gpublas_status gpublas_ztrsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *a,
+                             int64_t lda, void *x, int64_t incx);
+
+/* x = op(A)^-1 x; A is triangular and banded */
+gpublas_status gpublas_stbsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const float *a, int64_t lda, float *x, int64_t incx);
+gpublas_status gpublas_dtbsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const double *a, int64_t lda, double *x, int64_t incx);
+gpublas_status gpublas_ctbsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const void *a, int64_t lda, void *x, int64_t incx);
+gpublas_status gpublas_ztbsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, int64_t k,
+                             const void *a, int64_t lda, void *x, int64_t incx);
+
+/* x = op(A)^-1 x; A is triangular and packed */
+gpublas_status gpublas_stpsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n,
+                             const float *ap, float *x, int64_t incx);
+gpublas_status gpublas_dtpsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n,
+                             const double *ap, double *x, int64_t incx);
+gpublas_status gpublas_ctpsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *ap,
+                             void *x, int64_t incx);
+gpublas_status gpublas_ztpsv(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo,
+                             gpublas_transpose trans, gpublas_diag diag, int64_t n, const void *ap,
+                             void *x, int64_t incx);
+
+/* A = alpha x x^T + A; A is symmetric */
+gpublas_status gpublas_ssyr(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            float alpha, const float *x, int64_t incx, float *a, int64_t lda);
+gpublas_status gpublas_dsyr(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            double alpha, const double *x, int64_t incx, double *a, int64_t lda);
+
+/* A = alpha x x^H + A; A is Hermitian */
+gpublas_status gpublas_cher(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            float alpha, const void *x, int64_t incx, void *a, int64_t lda);
+gpublas_status gpublas_zher(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            double alpha, const void *x, int64_t incx, void *a, int64_t lda);
+
+/* A = alpha x x^T + A; A is symmetric and packed */
+gpublas_status gpublas_sspr(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            float alpha, const float *x, int64_t incx, float *ap);
+gpublas_status gpublas_dspr(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            double alpha, const double *x, int64_t incx, double *ap);
+
+/* A = alpha x x^H + A; A is Hermitian and packed */
+gpublas_status gpublas_chpr(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            float alpha, const void *x, int64_t incx, void *ap);
+gpublas_status gpublas_zhpr(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                            double alpha, const void *x, int64_t incx, void *ap);
+
+/* A = X + X^H + A, with X = alpha x y^H */
+gpublas_status gpublas_ssyr2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             float alpha, const float *x, int64_t incx, const float *y,
+                             int64_t incy, float *a, int64_t lda);
+gpublas_status gpublas_dsyr2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             double alpha, const double *x, int64_t incx, const double *y,
+                             int64_t incy, double *a, int64_t lda);
+gpublas_status gpublas_cher2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *x, int64_t incx, const void *y,
+                             int64_t incy, void *a, int64_t lda);
+gpublas_status gpublas_zher2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *x, int64_t incx, const void *y,
+                             int64_t incy, void *a, int64_t lda);
+
+/* A = X + X^H + A, with X = alpha x y^H; A is packed */
+gpublas_status gpublas_sspr2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             float alpha, const float *x, int64_t incx, const float *y,
+                             int64_t incy, float *ap);
+gpublas_status gpublas_dspr2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             double alpha, const double *x, int64_t incx, const double *y,
+                             int64_t incy, double *ap);
+gpublas_status gpublas_chpr2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *x, int64_t incx, const void *y,
+                             int64_t incy, void *ap);
+gpublas_status gpublas_zhpr2(gpublas_handle h, gpublas_layout layout, gpublas_uplo uplo, int64_t n,
+                             const void *alpha, const void *x, int64_t incx, const void *y,
+                             int64_t incy, void *ap);
+
 /* y = alpha x + y */
 gpublas_status gpublas_saxpy(gpublas_handle h, int64_t n, float alpha, const float *x,
                              int64_t incx, float *y, int64_t incy);
@@ -181,6 +565,16 @@ gpublas_status gpublas_caxpy(gpublas_handle h, int64_t n, const void *alpha, con
                              int64_t incx, void *y, int64_t incy);
 gpublas_status gpublas_zaxpy(gpublas_handle h, int64_t n, const void *alpha, const void *x,
                              int64_t incx, void *y, int64_t incy);
+
+/* y = alpha x + beta y */
+gpublas_status gpublas_saxpby(gpublas_handle h, int64_t n, float alpha, const float *x,
+                              int64_t incx, float beta, float *y, int64_t incy);
+gpublas_status gpublas_daxpby(gpublas_handle h, int64_t n, double alpha, const double *x,
+                              int64_t incx, double beta, double *y, int64_t incy);
+gpublas_status gpublas_caxpby(gpublas_handle h, int64_t n, const void *alpha, const void *x,
+                              int64_t incx, const void *beta, void *y, int64_t incy);
+gpublas_status gpublas_zaxpby(gpublas_handle h, int64_t n, const void *alpha, const void *x,
+                              int64_t incx, const void *beta, void *y, int64_t incy);
 
 /* x = alpha x */
 gpublas_status gpublas_sscal(gpublas_handle h, int64_t n, float alpha, float *x, int64_t incx);
@@ -228,6 +622,14 @@ gpublas_status gpublas_cdotc(gpublas_handle h, int64_t n, const void *x, int64_t
 gpublas_status gpublas_zdotc(gpublas_handle h, int64_t n, const void *x, int64_t incx,
                              const void *y, int64_t incy, void *result);
 
+/* result = alpha + x^T y, summed in double precision */
+gpublas_status gpublas_sdsdot(gpublas_handle h, int64_t n, float alpha, const float *x,
+                              int64_t incx, const float *y, int64_t incy, float *result);
+
+/* result = x^T y, of floats, as a double */
+gpublas_status gpublas_dsdot(gpublas_handle h, int64_t n, const float *x, int64_t incx,
+                             const float *y, int64_t incy, double *result);
+
 /* result = the Euclidean norm of x */
 gpublas_status gpublas_snrm2(gpublas_handle h, int64_t n, const float *x, int64_t incx,
                              float *result);
@@ -257,6 +659,184 @@ gpublas_status gpublas_icamax(gpublas_handle h, int64_t n, const void *x, int64_
                               int64_t *result);
 gpublas_status gpublas_izamax(gpublas_handle h, int64_t n, const void *x, int64_t incx,
                               int64_t *result);
+
+/* result = as iamax, of the smallest */
+gpublas_status gpublas_isamin(gpublas_handle h, int64_t n, const float *x, int64_t incx,
+                              int64_t *result);
+gpublas_status gpublas_idamin(gpublas_handle h, int64_t n, const double *x, int64_t incx,
+                              int64_t *result);
+gpublas_status gpublas_icamin(gpublas_handle h, int64_t n, const void *x, int64_t incx,
+                              int64_t *result);
+gpublas_status gpublas_izamin(gpublas_handle h, int64_t n, const void *x, int64_t incx,
+                              int64_t *result);
+
+/* (x, y) = (c x + s y, c y - s x) */
+gpublas_status gpublas_srot(gpublas_handle h, int64_t n, float *x, int64_t incx, float *y,
+                            int64_t incy, float c, float s);
+gpublas_status gpublas_drot(gpublas_handle h, int64_t n, double *x, int64_t incx, double *y,
+                            int64_t incy, double c, double s);
+gpublas_status gpublas_csrot(gpublas_handle h, int64_t n, void *x, int64_t incx, void *y,
+                             int64_t incy, float c, float s);
+gpublas_status gpublas_zdrot(gpublas_handle h, int64_t n, void *x, int64_t incx, void *y,
+                             int64_t incy, double c, double s);
+
+/* applies the modified rotation in param to (x, y) */
+gpublas_status gpublas_srotm(gpublas_handle h, int64_t n, float *x, int64_t incx, float *y,
+                             int64_t incy, const float *param);
+gpublas_status gpublas_drotm(gpublas_handle h, int64_t n, double *x, int64_t incx, double *y,
+                             int64_t incy, const double *param);
+
+/* (c, s) = the rotation that zeroes b; a becomes r, and b encodes (c, s) */
+gpublas_status gpublas_srotg(gpublas_handle h, float *a, float *b, float *c, float *s);
+gpublas_status gpublas_drotg(gpublas_handle h, double *a, double *b, double *c, double *s);
+
+/* (c, s) = the rotation that zeroes b; a becomes r */
+gpublas_status gpublas_crotg(gpublas_handle h, void *a, const void *b, float *c, void *s);
+gpublas_status gpublas_zrotg(gpublas_handle h, void *a, const void *b, double *c, void *s);
+
+/* param = the modified rotation that zeroes y1 */
+gpublas_status gpublas_srotmg(gpublas_handle h, float *d1, float *d2, float *x1, float y1,
+                              float *param);
+gpublas_status gpublas_drotmg(gpublas_handle h, double *d1, double *d2, double *x1, double y1,
+                              double *param);
+
+/* gemm on each of a batch of matrices */
+gpublas_status gpublas_sgemm_strided_batched(gpublas_handle h, gpublas_layout layout,
+                                             gpublas_transpose trans_a, gpublas_transpose trans_b,
+                                             int64_t m, int64_t n, int64_t k, float alpha,
+                                             const float *a, int64_t lda, int64_t stride_a,
+                                             const float *b, int64_t ldb, int64_t stride_b,
+                                             float beta, float *c, int64_t ldc, int64_t stride_c,
+                                             int64_t batch_count);
+gpublas_status gpublas_dgemm_strided_batched(gpublas_handle h, gpublas_layout layout,
+                                             gpublas_transpose trans_a, gpublas_transpose trans_b,
+                                             int64_t m, int64_t n, int64_t k, double alpha,
+                                             const double *a, int64_t lda, int64_t stride_a,
+                                             const double *b, int64_t ldb, int64_t stride_b,
+                                             double beta, double *c, int64_t ldc, int64_t stride_c,
+                                             int64_t batch_count);
+gpublas_status gpublas_cgemm_strided_batched(gpublas_handle h, gpublas_layout layout,
+                                             gpublas_transpose trans_a, gpublas_transpose trans_b,
+                                             int64_t m, int64_t n, int64_t k, const void *alpha,
+                                             const void *a, int64_t lda, int64_t stride_a,
+                                             const void *b, int64_t ldb, int64_t stride_b,
+                                             const void *beta, void *c, int64_t ldc,
+                                             int64_t stride_c, int64_t batch_count);
+gpublas_status gpublas_zgemm_strided_batched(gpublas_handle h, gpublas_layout layout,
+                                             gpublas_transpose trans_a, gpublas_transpose trans_b,
+                                             int64_t m, int64_t n, int64_t k, const void *alpha,
+                                             const void *a, int64_t lda, int64_t stride_a,
+                                             const void *b, int64_t ldb, int64_t stride_b,
+                                             const void *beta, void *c, int64_t ldc,
+                                             int64_t stride_c, int64_t batch_count);
+
+/* sgemm with A and B in f16 or bf16, or multiplied as TF32 */
+gpublas_status gpublas_sgemm_reduced(gpublas_handle h, gpublas_layout layout,
+                                     gpublas_transpose trans_a, gpublas_transpose trans_b,
+                                     int64_t m, int64_t n, int64_t k, float alpha, const void *a,
+                                     int64_t lda, const void *b, int64_t ldb, float beta, float *c,
+                                     int64_t ldc, gpublas_type input_type);
+
+/* gemm on quaternions, with real alpha and beta */
+gpublas_status gpublas_sqgemm(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans_a,
+                              gpublas_transpose trans_b, int64_t m, int64_t n, int64_t k,
+                              float alpha, const float *a, int64_t lda, const float *b,
+                              int64_t ldb, float beta, float *c, int64_t ldc,
+                              gpublas_qgemm_method method);
+gpublas_status gpublas_dqgemm(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans_a,
+                              gpublas_transpose trans_b, int64_t m, int64_t n, int64_t k,
+                              double alpha, const double *a, int64_t lda, const double *b,
+                              int64_t ldb, double beta, double *c, int64_t ldc,
+                              gpublas_qgemm_method method);
+
+/* C = alpha op(A) + beta op(B) */
+gpublas_status gpublas_sgeam(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans_a,
+                             gpublas_transpose trans_b, int64_t m, int64_t n, float alpha,
+                             const float *a, int64_t lda, float beta, const float *b, int64_t ldb,
+                             float *c, int64_t ldc);
+gpublas_status gpublas_dgeam(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans_a,
+                             gpublas_transpose trans_b, int64_t m, int64_t n, double alpha,
+                             const double *a, int64_t lda, double beta, const double *b,
+                             int64_t ldb, double *c, int64_t ldc);
+gpublas_status gpublas_cgeam(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans_a,
+                             gpublas_transpose trans_b, int64_t m, int64_t n, const void *alpha,
+                             const void *a, int64_t lda, const void *beta, const void *b,
+                             int64_t ldb, void *c, int64_t ldc);
+gpublas_status gpublas_zgeam(gpublas_handle h, gpublas_layout layout, gpublas_transpose trans_a,
+                             gpublas_transpose trans_b, int64_t m, int64_t n, const void *alpha,
+                             const void *a, int64_t lda, const void *beta, const void *b,
+                             int64_t ldb, void *c, int64_t ldc);
+
+/* C = diag(x) A, or A diag(x) */
+gpublas_status gpublas_sdgmm(gpublas_handle h, gpublas_layout layout, gpublas_side side, int64_t m,
+                             int64_t n, const float *a, int64_t lda, const float *x, int64_t incx,
+                             float *c, int64_t ldc);
+gpublas_status gpublas_ddgmm(gpublas_handle h, gpublas_layout layout, gpublas_side side, int64_t m,
+                             int64_t n, const double *a, int64_t lda, const double *x,
+                             int64_t incx, double *c, int64_t ldc);
+gpublas_status gpublas_cdgmm(gpublas_handle h, gpublas_layout layout, gpublas_side side, int64_t m,
+                             int64_t n, const void *a, int64_t lda, const void *x, int64_t incx,
+                             void *c, int64_t ldc);
+gpublas_status gpublas_zdgmm(gpublas_handle h, gpublas_layout layout, gpublas_side side, int64_t m,
+                             int64_t n, const void *a, int64_t lda, const void *x, int64_t incx,
+                             void *c, int64_t ldc);
+
+/* C = alpha op(A) op(B), element by element */
+gpublas_status gpublas_shadamard(gpublas_handle h, gpublas_layout layout,
+                                 gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t m,
+                                 int64_t n, float alpha, const float *a, int64_t lda,
+                                 const float *b, int64_t ldb, float *c, int64_t ldc);
+gpublas_status gpublas_dhadamard(gpublas_handle h, gpublas_layout layout,
+                                 gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t m,
+                                 int64_t n, double alpha, const double *a, int64_t lda,
+                                 const double *b, int64_t ldb, double *c, int64_t ldc);
+gpublas_status gpublas_chadamard(gpublas_handle h, gpublas_layout layout,
+                                 gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t m,
+                                 int64_t n, const void *alpha, const void *a, int64_t lda,
+                                 const void *b, int64_t ldb, void *c, int64_t ldc);
+gpublas_status gpublas_zhadamard(gpublas_handle h, gpublas_layout layout,
+                                 gpublas_transpose trans_a, gpublas_transpose trans_b, int64_t m,
+                                 int64_t n, const void *alpha, const void *a, int64_t lda,
+                                 const void *b, int64_t ldb, void *c, int64_t ldc);
+
+/* B = A, in another type or layout */
+gpublas_status gpublas_convert(gpublas_handle h, int64_t m, int64_t n, gpublas_type type_a,
+                               gpublas_layout layout_a, const void *a, int64_t lda,
+                               gpublas_type type_b, gpublas_layout layout_b, void *b, int64_t ldb);
+
+/* each element of A = alpha */
+gpublas_status gpublas_sfill(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                             float alpha, float *a, int64_t lda);
+gpublas_status gpublas_dfill(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                             double alpha, double *a, int64_t lda);
+gpublas_status gpublas_cfill(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                             const void *alpha, void *a, int64_t lda);
+gpublas_status gpublas_zfill(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                             const void *alpha, void *a, int64_t lda);
+
+/* A = seeded random values from low to high */
+gpublas_status gpublas_sfill_uniform(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                     int64_t seed, float low, float high, float *a, int64_t lda);
+gpublas_status gpublas_dfill_uniform(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                     int64_t seed, double low, double high, double *a, int64_t lda);
+gpublas_status gpublas_cfill_uniform(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                     int64_t seed, float low, float high, void *a, int64_t lda);
+gpublas_status gpublas_zfill_uniform(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                     int64_t seed, double low, double high, void *a, int64_t lda);
+
+/* A = seeded random values from a normal distribution */
+gpublas_status gpublas_sfill_normal(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                    int64_t seed, float mean, float deviation, float *a,
+                                    int64_t lda);
+gpublas_status gpublas_dfill_normal(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                    int64_t seed, double mean, double deviation, double *a,
+                                    int64_t lda);
+gpublas_status gpublas_cfill_normal(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                    int64_t seed, float mean, float deviation, void *a,
+                                    int64_t lda);
+gpublas_status gpublas_zfill_normal(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,
+                                    int64_t seed, double mean, double deviation, void *a,
+                                    int64_t lda);
 
 /* dst = src, between any two kinds of memory */
 gpublas_status gpublas_memcpy(gpublas_handle h, void *dst, const void *src, int64_t bytes);

@@ -12,16 +12,19 @@ bool c_scalar_by_value(const arg_spec *arg, element_type type)
 
 const char *c_type_of(const family_spec *family, const arg_spec *arg, element_type type)
 {
-    static const char *const inputs[] = {"const float *", "const double *",  "const void *",
-                                         "const void *",  "const int64_t *", "const void *"};
     if (arg->kind == ARG_CHOICE)
         return arg->choices->c_type;
-    if (arg->kind == ARG_SIZE || arg->kind == ARG_STRIDE)
+    if (arg->kind != ARG_ARRAY && !arg_is_scalar(arg))
         return "int64_t ";
     if (arg->kind == ARG_ARRAY) {
         const array_spec *array = &family->arrays[arg->index];
-        return inputs[array_type(array, type)] +
-               (array->role == ROLE_INPUT ? 0 : sizeof "const " - 1);
+        const element_type held =
+            array->content == HOLDS_QUATERNIONS ? type : array_type(array, type);
+        const char *input = held == TYPE_F32   ? "const float *"
+                            : held == TYPE_F64 ? "const double *"
+                            : held == TYPE_I64 ? "const int64_t *"
+                                               : "const void *";
+        return input + (array->role == ROLE_INPUT ? 0 : sizeof "const " - 1);
     }
     if (!c_scalar_by_value(arg, type))
         return "const void *";

@@ -28,15 +28,17 @@ static void emit_wrapper(const family_spec *family, element_type type)
 {
     static const char *const types[] = {"TYPE_F32", "TYPE_F64", "TYPE_C64", "TYPE_C128"};
     const char *params[PARAM_COUNT] = {0}, *arrays[MAX_OPERANDS] = {0};
-    const char *strides[MAX_OPERANDS] = {0};
-    char scalars[SCALAR_COUNT][16] = {"NULL", "NULL"};
+    const char *strides[MAX_OPERANDS] = {0}, *batch_strides[MAX_OPERANDS] = {0};
+    char scalars[SCALAR_COUNT][24] = {"NULL", "NULL"};
     for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++) {
-        if (arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE)
+        if (arg_is_param(arg))
             params[arg->index] = arg->name;
         else if (arg->kind == ARG_ARRAY)
             arrays[arg->index] = arg->name;
         else if (arg->kind == ARG_STRIDE)
             strides[arg->index] = arg->name;
+        else if (arg->kind == ARG_BATCH_STRIDE)
+            batch_strides[arg->index] = arg->name;
         else
             snprintf(scalars[arg->index], sizeof scalars[0], "%s%s",
                      c_scalar_by_value(arg, type) ? "&" : "", arg->name);
@@ -46,16 +48,20 @@ static void emit_wrapper(const family_spec *family, element_type type)
     emit_signature(family, type);
     printf("\n{\n    const call made = {.family = %s, .type = %s,\n", family->constant,
            types[type]);
-    int param_count = PARAM_COUNT;
-    while (param_count > 1 && !params[param_count - 1])
-        param_count--;
     c_list list = c_list_open("                       .params = {");
-    for (int i = 0; i < param_count; i++)
-        c_list_add(&list, "%s", params[i] ? params[i] : "0");
+    for (int i = 0; i < PARAM_COUNT; i++)
+        if (params[i])
+            c_list_add(&list, "[%d] = %s", i, params[i]);
+    if (list.column == list.indent)
+        printf("0");
     printf("},\n");
     list = c_list_open("                       .operands = {");
-    for (int i = 0; i < family_operand_count(family); i++)
-        c_list_add(&list, "operand_at(%s, %s)", arrays[i], strides[i] ? strides[i] : "0");
+    for (int i = 0; i < family_operand_count(family); i++) {
+        if (batch_strides[i])
+            c_list_add(&list, "batch_at(%s, %s, %s)", arrays[i], strides[i], batch_strides[i]);
+        else
+            c_list_add(&list, "operand_at(%s, %s)", arrays[i], strides[i] ? strides[i] : "0");
+    }
     printf("}};\n    return api_call(h, &made, %s, %s);\n}\n", scalars[0], scalars[1]);
 }
 
@@ -85,10 +91,12 @@ static void emit_status_table(void)
         printf("| %d | `%s` | %s |\n", i, status_table[i].constant, status_table[i].meaning);
 }
 
-static void emit_routine_table(void)
+static void emit_table(unsigned extension)
 {
     printf("| routines | what they do | arguments |\n| --- | --- | --- |\n");
     for (const family_spec *family = families; family < families + FAMILY_COUNT; family++) {
+        if ((family->rules & RULE_EXTENSION) != extension)
+            continue;
         printf("|");
         for (int t = 0; t < PRECISION_COUNT; t++)
             if (family->names[t])
@@ -102,6 +110,16 @@ static void emit_routine_table(void)
     }
 }
 
+static void emit_routine_table(void)
+{
+    emit_table(0);
+}
+
+static void emit_extension_table(void)
+{
+    emit_table(RULE_EXTENSION);
+}
+
 static const struct {
     const char *marker;
     void (*emit)(void);
@@ -111,6 +129,7 @@ static const struct {
     {"BEGIN GENERATED statuses", emit_statuses},
     {"BEGIN GENERATED status table", emit_status_table},
     {"BEGIN GENERATED routine table", emit_routine_table},
+    {"BEGIN GENERATED extension table", emit_extension_table},
 };
 
 int main(void)

@@ -17,7 +17,7 @@ typedef struct backend_stream backend_stream;
 
 enum {
     STREAM_URGENT = 1 << 0,   /* its work overtakes other streams' */
-    STREAM_COMPUTES = 1 << 1, /* without this it takes only copies and OP_ZERO */
+    STREAM_COMPUTES = 1 << 1, /* without this it takes only copies and OP_FILL */
 };
 
 typedef struct {

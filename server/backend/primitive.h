@@ -2,71 +2,129 @@
 #ifndef SERVER_BACKEND_PRIMITIVE_H
 #define SERVER_BACKEND_PRIMITIVE_H
 
-#include "protocol/numbers.h"
+#include "protocol/copy.h"
 
-/* a, b and c are arrays[0], [1] and [2]. */
+/* a, b, c and d are arrays[0] to arrays[3]. */
 typedef enum {
     OP_MOVE, /* plans only: a's bytes go to b with nothing to compute */
 
-    /* Products. c is m x n, and k is the inner size. */
-    OP_GEMM, /* c = alpha op(a) op(b) + beta c */
-    OP_GEMV, /* the same with n = 1, and vectors b and c */
-    OP_GER,  /* c += alpha a op(b) with k = 1, and vectors a and b; zeros of b are skipped */
+    /* For the vendor's library: the BLAS routines of these names, with their arrays in order.
+     * In level 2, b has k elements and c has m, and a half band has kl diagonals. */
+    OP_GEMM, /* `batch` times, on inputs of type_a */
+    OP_SYMM,
+    OP_HEMM,
+    OP_SYRK,
+    OP_HERK,
+    OP_SYR2K,
+    OP_HER2K,
+    OP_TRMM,
+    OP_TRSM,
+    OP_GEMV,
+    OP_GBMV,
+    OP_SYMV, /* these three are Hermitian for complex types */
+    OP_SBMV,
+    OP_SPMV,
+    OP_TRMV,
+    OP_TBMV,
+    OP_TPMV,
+    OP_TRSV,
+    OP_TBSV,
+    OP_TPSV,
 
-    /* In place on the m x n matrix a. A vector is one row. */
-    OP_ZERO,
-    OP_SCALE,      /* a true multiplication: 0 times NaN is NaN */
-    OP_SCALE_REAL, /* each part on its own, by alpha.re */
-    OP_CONJUGATE,
-
-    /* On vectors a and b of n elements. An output with a zero stride is updated in order. */
+    /* Cell by cell, over m x n; a vector is one row. cells.h defines these. */
     OP_AXPY,
+    OP_AXPBY,
     OP_COPY,
     OP_SWAP,
+    OP_ROT,
+    OP_ROTM,
+    OP_FILL,
+    OP_SCALE,
+    OP_SCALE_REAL,
+    OP_CONJUGATE,
+    OP_GER,
+    OP_SYR, /* these two are Hermitian for complex types */
+    OP_SYR2,
+    OP_GEAM,
+    OP_DGMM,
+    OP_HADAMARD,
 
-    /* Reductions of n elements into c, which has REDUCTION_BYTES and starts with the result. */
+    /* The same, but rare and heavier. The headers beside cells.h define them. */
+    OP_CONVERT,
+    OP_UNIFORM,
+    OP_NORMAL,
+    OP_ROTG,
+    OP_ROTMG,
+    OP_QUATERNION_COPY,
+    OP_QUATERNION_EXPAND,
+    OP_QUATERNION_SPLIT,
+    OP_QUATERNION_COMBINE,
+
+    /* Reductions of n elements into c, which has 16 bytes and starts with the result. */
     OP_DOT,
     OP_DOTC,
-    OP_NRM2, /* of alpha.re times a, whose stride is positive */
     OP_ASUM,
+    OP_NRM2,  /* of alpha.re times a, whose stride is positive */
+    OP_DSDOT, /* alpha.re plus the dot product of floats, summed in double; the result is type_b */
     OP_IAMAX,
+    OP_IAMIN,
 } primitive_op;
 
-enum { REDUCTION_BYTES = 16, PRIMITIVE_ARRAYS = 3 };
+enum { PRIMITIVE_ARRAYS = 4 };
 
 /* No size or stride in a primitive is larger, so a 32-bit BLAS can run it. */
 #define MAX_PRIMITIVE_EXTENT (INT64_C(1) << 30)
 
 typedef struct {
     primitive_op op;
-    element_type type;
-    int trans_a, trans_b;
-    int64_t m, n, k;
+    element_type type, type_a, type_b;
+    int trans_a, trans_b, uplo, side, diag;
+    int64_t m, n, k, kl, ku, batch, seed;
     scalar alpha, beta;
-    int64_t first; /* a reduction goes on from what c holds after this many elements */
+
+    /* Where these m x n cells start in the whole. A reduction goes on from what c holds by then. */
+    int64_t first_row, first_col;
+    mask only;          /* the cells to work on */
+    bool real_diagonal; /* those on the mask's edge lose their imaginary parts */
+    bool packed;        /* c is a packed triangle */
 
     /* As in BLAS, a vector with a negative stride starts at its far end. Each array is aligned to
-     * its element's size. */
+     * its element's size, and is NULL if it is not used. */
     void *arrays[PRIMITIVE_ARRAYS];
-    int64_t strides[PRIMITIVE_ARRAYS];
+    int64_t strides[PRIMITIVE_ARRAYS], batch_strides[PRIMITIVE_ARRAYS];
 } primitive;
 
-/* What OP_IAMAX keeps in c. */
+/* What OP_IAMAX and OP_IAMIN keep in c. The score is the magnitude, negated for the least. */
 typedef struct {
     int64_t index;
-    double magnitude;
-} iamax_state;
+    double score;
+} leader_state;
 
-static inline bool primitive_is_reduction(const primitive *p)
+/* What OP_DSDOT keeps there. */
+typedef struct {
+    double result, sum;
+} dsdot_state;
+
+PORTABLE bool primitive_is_vendors(const primitive *p)
+{
+    return p->op < OP_AXPY;
+}
+
+PORTABLE bool primitive_is_rare(const primitive *p)
+{
+    return p->op >= OP_CONVERT && p->op < OP_DOT;
+}
+
+PORTABLE bool primitive_is_reduction(const primitive *p)
 {
     return p->op >= OP_DOT;
 }
 
-/* Whether it writes one element again and again, which vendors' parallel code gets wrong. */
-static inline bool primitive_is_serial(const primitive *p)
+/* Whether it writes one element again and again, so that its cells must run in order. */
+PORTABLE bool primitive_is_serial(const primitive *p)
 {
-    return ((p->op == OP_AXPY || p->op == OP_COPY || p->op == OP_SWAP) && p->strides[1] == 0) ||
-           (p->op == OP_SWAP && p->strides[0] == 0);
+    return p->op >= OP_AXPY && p->op <= OP_ROTM &&
+           (p->strides[1] == 0 || (p->op >= OP_SWAP && p->strides[0] == 0));
 }
 
 #endif

@@ -13,6 +13,7 @@ enum {
 
 void plan_product(plan *p);
 void plan_sweep(plan *p);
+void plan_whole(plan *p);
 
 const extent *builder_extent(const plan *p, int array);
 
@@ -31,9 +32,16 @@ bool builder_open_tile(plan *p, int array, rect part);
 
 /* Each does nothing unless the view travels, and is read or written. */
 void builder_load(plan *p, int array, rect part);
-void builder_store(plan *p, int array, rect part, bool joins_next);
+void builder_store(plan *p, int array, rect part, download_units units);
 
 void builder_run(plan *p, const primitive *primitive, const rect parts[PRIMITIVE_ARRAYS]);
+
+/* For steps that the calls above cannot make. */
+step *builder_add_step(plan *p, queue_id queue);
+place builder_place(const plan *p, int array, rect part);
+
+/* Long columns start on a boundary that cuBLAS's fastest kernels want. */
+int64_t builder_aligned_ld(int64_t rows, int64_t element_bytes);
 
 /* Sends a part of one view's operand to or from the tile of another. */
 void builder_move(plan *p, queue_id queue, int array, rect part, int tile_array);

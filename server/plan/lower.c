@@ -12,7 +12,7 @@ static bool is_row_major(const call *c)
 static int trans_of(const call *c, param_id param)
 {
     const int trans = (int)c->params[param];
-    return trans == TRANS_CONJ && !type_is_complex(c->type) ? TRANS_PLAIN : trans;
+    return trans == TRANS_CONJ && type_parts(call_array_type(c, 0)) == 1 ? TRANS_PLAIN : trans;
 }
 
 static view as_matrix(int index, int trans)
@@ -33,6 +33,32 @@ static view as_column(const call *c, int index)
     return column;
 }
 
+static void view_as_stored(const call *c, const footprint *f, problem *out)
+{
+    for (int i = 0; i < f->count; i++)
+        out->views[i] = call_family(c)->arrays[i].shape == SHAPE_VECTOR ? as_row(c, i)
+                                                                        : as_matrix(i, TRANS_NONE);
+}
+
+static void take_size_of(const footprint *f, int index, primitive *p)
+{
+    p->m = f->operands[index].region.rows;
+    p->n = f->operands[index].region.cols;
+}
+
+/* For an equation that wants its stored matrix conjugated but not transposed, which BLAS cannot
+ * say: the rest of the equation is conjugated instead. */
+static void conjugate_the_rest(const call *c, problem *out)
+{
+    for (int i = 0; i < PRIMITIVE_ARRAYS && type_is_complex(c->type); i++) {
+        view *v = &out->views[i];
+        v->conjugated =
+            v->operand != NO_OPERAND && call_family(c)->arrays[v->operand].shape == SHAPE_VECTOR;
+    }
+    out->whole.alpha.im = -out->whole.alpha.im;
+    out->whole.beta.im = -out->whole.beta.im;
+}
+
 /* In row-major layout, the stored C is C^T = op(B)^T op(A)^T. */
 static void lower_gemm(const call *c, const footprint *f, problem *out)
 {
@@ -40,31 +66,95 @@ static void lower_gemm(const call *c, const footprint *f, problem *out)
     primitive *p = &out->whole;
     p->trans_a = trans_of(c, swap ? PARAM_TRANS_B : PARAM_TRANS_A);
     p->trans_b = trans_of(c, swap ? PARAM_TRANS_A : PARAM_TRANS_B);
-    p->m = f->operands[2].region.rows;
-    p->n = f->operands[2].region.cols;
+    take_size_of(f, 2, p);
     p->k = c->params[PARAM_K];
     out->views[0] = as_matrix(swap ? 1 : 0, p->trans_a);
     out->views[1] = as_matrix(swap ? 0 : 1, p->trans_b);
     out->views[2] = as_matrix(2, TRANS_NONE);
 }
 
-static void lower_gemv(const call *c, const footprint *f, problem *out)
+static void lower_batched(const call *c, const footprint *f, problem *out)
 {
-    const int trans = trans_of(c, PARAM_TRANS_A);
+    lower_gemm(c, f, out);
+    if (c->params[PARAM_BATCH] == 1)
+        return;
+    out->form = FORM_WHOLE;
+    out->slicing = SLICE_BATCH;
+    out->whole.batch = c->params[PARAM_BATCH];
+    out->whole.n /= out->whole.batch;
+    out->views[0].transposed = out->views[1].transposed = false;
+}
+
+/* Quaternions do not commute, so when A and B trade places each keeps its side. */
+static void lower_qgemm(const call *c, const footprint *f, problem *out)
+{
+    lower_gemm(c, f, out);
+    out->quaternion_method = (int)c->params[PARAM_METHOD];
+    out->whole.type_a = c->type;
+    out->whole.side = is_row_major(c) ? SIDE_RIGHT : SIDE_LEFT;
+}
+
+static void lower_symm(const call *c, const footprint *f, problem *out)
+{
+    view_as_stored(c, f, out);
+    take_size_of(f, 1, &out->whole);
+    out->whole.k = f->operands[0].region.rows;
+}
+
+static void lower_triangular(const call *c, const footprint *f, problem *out)
+{
+    lower_symm(c, f, out);
+    out->whole.trans_a = trans_of(c, PARAM_TRANS_A);
+    out->slicing = out->whole.side == SIDE_LEFT ? SLICE_COLUMNS : SLICE_ROWS;
+}
+
+static void lower_syrk(const call *c, const footprint *f, problem *out)
+{
     primitive *p = &out->whole;
-    p->trans_a = !is_row_major(c) ? trans : trans == TRANS_NONE ? TRANS_PLAIN : TRANS_NONE;
-    p->m = f->operands[2].region.cols;
+    const bool hermitian = call_family(c)->rules & RULE_HERMITIAN;
+    const bool plain = (c->params[PARAM_TRANS_A] == TRANS_NONE) != is_row_major(c);
+    view_as_stored(c, f, out);
+    p->trans_a = plain ? TRANS_NONE : hermitian ? TRANS_CONJ : TRANS_PLAIN;
+    p->m = p->n = c->params[PARAM_N];
+    p->k = c->params[PARAM_K];
+    p->alpha.im = hermitian && is_row_major(c) ? -p->alpha.im : p->alpha.im;
+}
+
+/* Every routine that applies a matrix to a vector. Row-major storage holds the transpose, which for
+ * a Hermitian matrix is its conjugate. */
+static void lower_matrix_vector(const call *c, const footprint *f, problem *out)
+{
+    primitive *p = &out->whole;
+    const bool swap = is_row_major(c), is_hermitian = c->params[PARAM_TRANS_A] == 0;
+    const int trans = is_hermitian ? TRANS_CONJ : trans_of(c, PARAM_TRANS_A);
+    p->trans_a = !swap ? trans : trans == TRANS_NONE ? TRANS_PLAIN : TRANS_NONE;
+    p->m = f->operands[f->count - 1].region.cols;
     p->k = f->operands[1].region.cols;
-    out->views[0] = as_matrix(0, p->trans_a);
-    out->views[1] = as_column(c, 1);
-    out->views[2] = as_column(c, 2);
-    /* This wants the stored matrix conjugated but not transposed, which BLAS cannot say. So the
-     * rest of the equation is conjugated instead. */
-    if (is_row_major(c) && trans == TRANS_CONJ) {
-        out->views[1].conjugated = out->views[2].conjugated = true;
-        p->alpha.im = -p->alpha.im;
-        p->beta.im = -p->beta.im;
+    p->kl = c->params[swap ? PARAM_KU : PARAM_KL] + c->params[PARAM_K];
+    p->ku = c->params[swap ? PARAM_KL : PARAM_KU];
+    view_as_stored(c, f, out);
+    if (out->form == FORM_PRODUCT) {
+        out->views[0].transposed = p->trans_a != TRANS_NONE;
+        out->views[1].transposed = out->views[2].transposed = true;
     }
+    if (swap && trans == TRANS_CONJ)
+        conjugate_the_rest(c, out);
+}
+
+static void lower_syr(const call *c, const footprint *f, problem *out)
+{
+    primitive *p = &out->whole;
+    const int matrix = f->count - 1;
+    view_as_stored(c, f, out);
+    out->views[matrix] = no_view;
+    out->views[2] = as_matrix(matrix, TRANS_NONE);
+    p->m = p->n = c->params[PARAM_N];
+    p->trans_b = TRANS_CONJ;
+    p->only = p->uplo == UPLO_UPPER ? (mask){1, -UNBOUNDED, 0} : (mask){1, 0, UNBOUNDED};
+    p->real_diagonal = true;
+    p->packed = call_family(c)->arrays[matrix].shape == SHAPE_PACKED;
+    if (is_row_major(c))
+        conjugate_the_rest(c, out);
 }
 
 /* In row-major layout x and y trade places, and gerc's conjugation goes with y. */
@@ -72,8 +162,7 @@ static void lower_ger(const call *c, const footprint *f, problem *out)
 {
     const bool swap = is_row_major(c), conjugates = c->family == FAMILY_GERC;
     primitive *p = &out->whole;
-    p->m = f->operands[2].region.rows;
-    p->n = f->operands[2].region.cols;
+    take_size_of(f, 2, p);
     p->beta = (scalar){1, 0};
     p->trans_b = conjugates && !swap ? TRANS_CONJ : TRANS_PLAIN;
     out->views[0] = as_column(c, swap ? 1 : 0);
@@ -82,14 +171,20 @@ static void lower_ger(const call *c, const footprint *f, problem *out)
     out->views[2] = as_matrix(2, TRANS_NONE);
 }
 
+static view as_constant(int index)
+{
+    return (view){.operand = index, .constant = true};
+}
+
 static void lower_vectors(const call *c, const footprint *f, problem *out)
 {
-    const int vectors = f->count - primitive_is_reduction(&out->whole);
     out->whole.n = c->params[PARAM_N];
-    for (int i = 0; i < vectors; i++)
-        out->views[i] = as_row(c, i);
-    if (vectors < f->count)
-        out->views[2] = as_matrix(vectors, TRANS_NONE);
+    for (int i = 0; i < f->count; i++) {
+        if (call_family(c)->arrays[i].shape == SHAPE_VECTOR)
+            out->views[i] = as_row(c, i);
+        else
+            out->views[2] = as_constant(i);
+    }
 }
 
 /* A norm has no order, and n copies of one element have sqrt(n) times its norm. */
@@ -98,32 +193,67 @@ static void lower_nrm2(const call *c, const footprint *f, problem *out)
     out->whole.n = f->operands[0].region.cols;
     out->whole.alpha.re = c->operands[0].stride == 0 ? sqrt((double)c->params[PARAM_N]) : 1;
     out->views[0] = as_matrix(0, TRANS_NONE);
-    out->views[2] = as_matrix(1, TRANS_NONE);
+    out->views[2] = as_constant(1);
+}
+
+/* An input that is not read gets no view. Transposes mean the same in either layout. */
+static void lower_cells(const call *c, const footprint *f, problem *out)
+{
+    primitive *p = &out->whole;
+    const int output = f->count - 1;
+    take_size_of(f, output, p);
+    if (c->params[PARAM_TRANS_A] != 0) {
+        p->trans_a = trans_of(c, PARAM_TRANS_A);
+        p->trans_b = trans_of(c, PARAM_TRANS_B);
+    } else if (c->family == FAMILY_CONVERT &&
+               c->params[PARAM_LAYOUT] != c->params[PARAM_LAYOUT_B]) {
+        p->trans_a = TRANS_PLAIN;
+    }
+    for (int i = 0; i < output; i++)
+        if (f->operands[i].read)
+            out->views[i] = as_matrix(i, i == 0 ? p->trans_a : p->trans_b);
+    out->views[2] = as_matrix(output, TRANS_NONE);
+    if (c->family == FAMILY_DGMM) {
+        out->views[1] = p->side == SIDE_LEFT ? as_column(c, 1) : as_row(c, 1);
+        out->views[1].spread = true;
+    }
+}
+
+static void lower_fill(const call *c, const footprint *f, problem *out)
+{
+    view_as_stored(c, f, out);
+    take_size_of(f, 0, &out->whole);
+    out->whole.trans_a = is_row_major(c) ? TRANS_PLAIN : TRANS_NONE;
 }
 
 static void lower_memcpy(const call *c, const footprint *f, problem *out)
 {
     (void)c;
-    out->whole.m = f->operands[0].region.rows;
-    out->whole.n = f->operands[0].region.cols;
+    take_size_of(f, 0, &out->whole);
     out->views[0] = as_matrix(1, TRANS_NONE);
     out->views[1] = as_matrix(0, TRANS_NONE);
 }
 
-/* All that is left of the call is output = beta * output, where no beta means 0. */
+/* All that is left of the call is output = beta * output, where no beta means 0. Only sdsdot
+ * starts its sum from something else. */
 static void lower_scaling(const call *c, const footprint *f, problem *out)
 {
+    primitive *p = &out->whole;
     int index = 0;
     while (!f->operands[index].written)
         index++;
-    const element_type type = array_type(&call_family(c)->arrays[index], c->type);
+    const element_type type = call_array_type(c, index);
     out->form = FORM_SWEEP;
-    out->whole.op = f->operands[index].read ? OP_SCALE : OP_ZERO;
-    out->whole.type = type == TYPE_I64 ? TYPE_F64 : type; /* zero has the same bits in both */
-    out->whole.alpha = c->scalars[SCALAR_BETA];
-    out->whole.m = f->operands[index].region.rows;
-    out->whole.n = f->operands[index].region.cols;
+    p->real_diagonal = call_family(c)->rules & RULE_HERMITIAN;
+    p->op = !f->operands[index].read ? OP_FILL : p->real_diagonal ? OP_SCALE_REAL : OP_SCALE;
+    p->type = type == TYPE_I64 ? TYPE_F64 : type; /* zero has the same bits in both */
+    p->alpha = c->scalars[c->family == FAMILY_SDSDOT ? SCALAR_ALPHA : SCALAR_BETA];
+    take_size_of(f, index, p);
     out->views[0] = as_matrix(index, TRANS_NONE);
+    if (type_parts(type) == 4) {
+        p->type = c->type;
+        out->reals_each = 4;
+    }
 }
 
 static const struct {
@@ -132,7 +262,35 @@ static const struct {
     void (*lower)(const call *c, const footprint *f, problem *out);
 } lowerings[FAMILY_COUNT] = {
     [FAMILY_GEMM] = {FORM_PRODUCT, OP_GEMM, lower_gemm},
-    [FAMILY_GEMV] = {FORM_PRODUCT, OP_GEMV, lower_gemv},
+    [FAMILY_GEMMT] = {FORM_PRODUCT, OP_GEMM, lower_gemm},
+    [FAMILY_GEMM_REDUCED] = {FORM_PRODUCT, OP_GEMM, lower_gemm},
+    [FAMILY_GEMM_BATCHED] = {FORM_PRODUCT, OP_GEMM, lower_batched},
+    [FAMILY_QGEMM] = {FORM_PRODUCT, OP_GEMM, lower_qgemm},
+    [FAMILY_SYMM] = {FORM_WHOLE, OP_SYMM, lower_symm},
+    [FAMILY_HEMM] = {FORM_WHOLE, OP_HEMM, lower_symm},
+    [FAMILY_SYRK] = {FORM_WHOLE, OP_SYRK, lower_syrk},
+    [FAMILY_HERK] = {FORM_WHOLE, OP_HERK, lower_syrk},
+    [FAMILY_SYR2K] = {FORM_WHOLE, OP_SYR2K, lower_syrk},
+    [FAMILY_HER2K] = {FORM_WHOLE, OP_HER2K, lower_syrk},
+    [FAMILY_TRMM] = {FORM_WHOLE, OP_TRMM, lower_triangular},
+    [FAMILY_TRSM] = {FORM_WHOLE, OP_TRSM, lower_triangular},
+    [FAMILY_GEMV] = {FORM_PRODUCT, OP_GEMV, lower_matrix_vector},
+    [FAMILY_GBMV] = {FORM_WHOLE, OP_GBMV, lower_matrix_vector},
+    [FAMILY_SYMV] = {FORM_WHOLE, OP_SYMV, lower_matrix_vector},
+    [FAMILY_SBMV] = {FORM_WHOLE, OP_SBMV, lower_matrix_vector},
+    [FAMILY_SPMV] = {FORM_WHOLE, OP_SPMV, lower_matrix_vector},
+    [FAMILY_TRMV] = {FORM_WHOLE, OP_TRMV, lower_matrix_vector},
+    [FAMILY_TBMV] = {FORM_WHOLE, OP_TBMV, lower_matrix_vector},
+    [FAMILY_TPMV] = {FORM_WHOLE, OP_TPMV, lower_matrix_vector},
+    [FAMILY_TRSV] = {FORM_WHOLE, OP_TRSV, lower_matrix_vector},
+    [FAMILY_TBSV] = {FORM_WHOLE, OP_TBSV, lower_matrix_vector},
+    [FAMILY_TPSV] = {FORM_WHOLE, OP_TPSV, lower_matrix_vector},
+    [FAMILY_SYR] = {FORM_WHOLE, OP_SYR, lower_syr},
+    [FAMILY_HER] = {FORM_WHOLE, OP_SYR, lower_syr},
+    [FAMILY_SPR] = {FORM_WHOLE, OP_SYR, lower_syr},
+    [FAMILY_HPR] = {FORM_WHOLE, OP_SYR, lower_syr},
+    [FAMILY_SYR2] = {FORM_WHOLE, OP_SYR2, lower_syr},
+    [FAMILY_SPR2] = {FORM_WHOLE, OP_SYR2, lower_syr},
     [FAMILY_GER] = {FORM_PRODUCT, OP_GER, lower_ger},
     [FAMILY_GERC] = {FORM_PRODUCT, OP_GER, lower_ger},
     [FAMILY_AXPY] = {FORM_SWEEP, OP_AXPY, lower_vectors},
@@ -145,23 +303,49 @@ static const struct {
     [FAMILY_NRM2] = {FORM_SWEEP, OP_NRM2, lower_nrm2},
     [FAMILY_ASUM] = {FORM_SWEEP, OP_ASUM, lower_vectors},
     [FAMILY_IAMAX] = {FORM_SWEEP, OP_IAMAX, lower_vectors},
+    [FAMILY_AXPBY] = {FORM_SWEEP, OP_AXPBY, lower_vectors},
+    [FAMILY_DSDOT] = {FORM_SWEEP, OP_DSDOT, lower_vectors},
+    [FAMILY_IAMIN] = {FORM_SWEEP, OP_IAMIN, lower_vectors},
+    [FAMILY_ROT] = {FORM_SWEEP, OP_ROT, lower_vectors},
+    [FAMILY_ROTM] = {FORM_SWEEP, OP_ROTM, lower_vectors},
+    [FAMILY_SDSDOT] = {FORM_SWEEP, OP_DSDOT, lower_vectors},
+    [FAMILY_GEAM] = {FORM_SWEEP, OP_GEAM, lower_cells},
+    [FAMILY_DGMM] = {FORM_SWEEP, OP_DGMM, lower_cells},
+    [FAMILY_HADAMARD] = {FORM_SWEEP, OP_HADAMARD, lower_cells},
+    [FAMILY_CONVERT] = {FORM_SWEEP, OP_CONVERT, lower_cells},
+    [FAMILY_FILL] = {FORM_SWEEP, OP_FILL, lower_fill},
+    [FAMILY_UNIFORM] = {FORM_SWEEP, OP_UNIFORM, lower_fill},
+    [FAMILY_NORMAL] = {FORM_SWEEP, OP_NORMAL, lower_fill},
+    [FAMILY_ROTG] = {FORM_WHOLE, OP_ROTG, view_as_stored},
+    [FAMILY_ROTG_COMPLEX] = {FORM_WHOLE, OP_ROTG, view_as_stored},
+    [FAMILY_ROTMG] = {FORM_WHOLE, OP_ROTMG, view_as_stored},
     [FAMILY_MEMCPY] = {FORM_SWEEP, OP_MOVE, lower_memcpy},
     [FAMILY_MEMCPY_2D] = {FORM_SWEEP, OP_MOVE, lower_memcpy},
 };
 
 problem lower(const call *c, const footprint *f)
 {
-    problem out = {.form = FORM_NOTHING,
-                   .whole = {.op = lowerings[c->family].op,
-                             .type = c->type,
-                             .trans_a = TRANS_NONE,
-                             .trans_b = TRANS_NONE,
-                             .m = 1,
-                             .n = 1,
-                             .k = 1,
-                             .alpha = c->scalars[SCALAR_ALPHA],
-                             .beta = c->scalars[SCALAR_BETA]},
-                   .views = {no_view, no_view, no_view}};
+    const bool swap = is_row_major(c);
+    problem out = {
+        .form = FORM_NOTHING,
+        .reals_each = 1,
+        .whole = {.op = lowerings[c->family].op,
+                  .type = c->type,
+                  .type_a = call_array_type(c, 0),
+                  .type_b = call_array_type(c, f->count - 1),
+                  .uplo = (c->params[PARAM_UPLO] == UPLO_UPPER) != swap ? UPLO_UPPER : UPLO_LOWER,
+                  .side = (c->params[PARAM_SIDE] == SIDE_LEFT) != swap ? SIDE_LEFT : SIDE_RIGHT,
+                  .diag = (int)c->params[PARAM_DIAG],
+                  .seed = c->params[PARAM_SEED],
+                  .batch = 1,
+                  .trans_a = TRANS_NONE,
+                  .trans_b = TRANS_NONE,
+                  .m = 1,
+                  .n = 1,
+                  .k = 1,
+                  .alpha = c->scalars[SCALAR_ALPHA],
+                  .beta = c->scalars[SCALAR_BETA]},
+        .views = {no_view, no_view, no_view, no_view}};
     if (f->effect == EFFECT_SCALE) {
         lower_scaling(c, f, &out);
     } else if (f->effect == EFFECT_FULL) {
@@ -171,7 +355,19 @@ problem lower(const call *c, const footprint *f)
     return out;
 }
 
-double problem_flops(const problem *p, int64_t m, int64_t n, int64_t k)
+bool problem_is_within_limits(const problem *p)
 {
-    return (type_is_complex(p->whole.type) ? 8.0 : 2.0) * (double)m * (double)n * (double)k;
+    const primitive *w = &p->whole;
+    return p->form != FORM_WHOLE ||
+           max64(max64(w->m, w->n), max64(w->k, w->kl + w->ku)) <= MAX_PRIMITIVE_EXTENT / 4;
+}
+
+double problem_flops(const problem *p)
+{
+    const primitive *w = &p->whole;
+    const bool is_banded =
+        w->op == OP_GBMV || w->op == OP_SBMV || w->op == OP_TBMV || w->op == OP_TBSV;
+    const double each = p->quaternion_method ? 32 : type_is_complex(w->type) ? 8 : 2;
+    return each * (double)w->m * (double)w->n * (double)(is_banded ? w->kl + w->ku + 1 : w->k) *
+           (double)w->batch;
 }

@@ -14,24 +14,36 @@ typedef struct {
     bool transposed; /* the matrix's rows are the region's columns */
     bool reversed;   /* a negative increment: the region's columns count from its end */
     bool repeated;   /* a zero increment: every element is the region's only one */
+    bool spread;     /* a vector that stands for every row */
+    bool constant;   /* a few elements that every part of the problem uses whole */
     bool conjugated; /* conjugated on its way in, and again on its way out */
 } view;
 
 typedef enum {
     FORM_NOTHING,
     FORM_PRODUCT, /* views of m x k, k x n and m x n */
-    FORM_SWEEP,   /* one or two views of m x n, and for a reduction its result as the third */
+    FORM_SWEEP,   /* views of m x n */
+    FORM_WHOLE,   /* the regions as they are stored */
 } problem_form;
+
+/* Which independent parts a FORM_WHOLE problem has. */
+typedef enum { SLICE_NOTHING, SLICE_BATCH, SLICE_COLUMNS, SLICE_ROWS } problem_slicing;
 
 typedef struct {
     problem_form form;
-    primitive whole; /* at full size, without arrays */
+    problem_slicing slicing;
+    int quaternion_method; /* or 0; whole.side is where the first view stands in the product */
+    int reals_each;        /* 4 in a sweep that works on quaternions as reals; otherwise 1 */
+    primitive whole;       /* at full size, without arrays */
     view views[PRIMITIVE_ARRAYS];
 } problem;
 
 problem lower(const call *c, const footprint *f);
 
-/* Real floating-point operations, roughly, for a part of the problem of this size. */
-double problem_flops(const problem *p, int64_t m, int64_t n, int64_t k);
+/* False if it must run whole, and is too large for one primitive. */
+bool problem_is_within_limits(const problem *p);
+
+/* Real floating-point operations, roughly. */
+double problem_flops(const problem *p);
 
 #endif

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-/* Long columns start on this boundary, which cuBLAS's fastest kernels want. */
 enum { COLUMN_ALIGNMENT_BYTES = 128, LONG_COLUMN_BYTES = 2048 };
 
 void plan_init(plan *p, const problem *problem, const plan_operand operands[MAX_OPERANDS],
@@ -25,7 +24,9 @@ void plan_init(plan *p, const problem *problem, const plan_operand operands[MAX_
         plan_product(p);
     else if (problem->form == FORM_SWEEP)
         plan_sweep(p);
-    assert(p->workspace_bytes <= limits.budget_bytes);
+    else if (problem->form == FORM_WHOLE)
+        plan_whole(p);
+    assert(p->workspace_bytes <= limits.budget_bytes || problem->form == FORM_WHOLE);
 }
 
 static bool has_room(const plan *p)
@@ -65,9 +66,14 @@ bool builder_travels(const plan *p, int array)
     const view *v = &p->problem.views[array];
     if (v->operand == NO_OPERAND)
         return false;
+    const region *r = &builder_extent(p, array)->region;
     const bool is_running_result = array == 2 && primitive_is_reduction(&p->problem.whole);
-    return !p->operands[v->operand].resident || v->conjugated || is_running_result ||
-           builder_extent(p, array)->region.ld > MAX_PRIMITIVE_EXTENT;
+    /* gemmt computes whole rectangles, of which only the triangle may go back. */
+    const bool would_spill = p->problem.form == FORM_PRODUCT && r->only.slope != 0;
+    const bool is_uneven =
+        p->problem.form == FORM_SWEEP && r->plane_stride != r->plane_cols * r->ld;
+    return !p->operands[v->operand].resident || v->conjugated || is_running_result || would_spill ||
+           is_uneven || r->ld > MAX_PRIMITIVE_EXTENT / 4;
 }
 
 static rect stored_part(const plan *p, int array, rect part)
@@ -75,19 +81,29 @@ static rect stored_part(const plan *p, int array, rect part)
     const view *v = &p->problem.views[array];
     if (v->repeated)
         return (rect){0, 1, 0, 1};
+    if (v->constant)
+        return region_whole(&builder_extent(p, array)->region);
     if (v->transposed)
-        part = (rect){part.col, part.cols, part.row, part.rows};
+        part = rect_transposed(part);
+    if (v->spread)
+        part = (rect){0, 1, part.col, part.cols};
     if (v->reversed)
         part.col = builder_extent(p, array)->region.cols - part.col - part.cols;
     return part;
 }
 
+int64_t builder_aligned_ld(int64_t rows, int64_t element_bytes)
+{
+    return rows * element_bytes < LONG_COLUMN_BYTES
+               ? rows
+               : round_up(rows, COLUMN_ALIGNMENT_BYTES / element_bytes);
+}
+
 static int64_t tile_ld(const plan *p, int array, int64_t stored_rows)
 {
-    const int64_t element_bytes = builder_extent(p, array)->region.element_bytes;
-    if (p->problem.form != FORM_PRODUCT || stored_rows * element_bytes < LONG_COLUMN_BYTES)
-        return stored_rows;
-    return round_up(stored_rows, COLUMN_ALIGNMENT_BYTES / element_bytes);
+    return p->problem.form == FORM_SWEEP
+               ? stored_rows
+               : builder_aligned_ld(stored_rows, builder_extent(p, array)->region.element_bytes);
 }
 
 int64_t builder_tile_bytes(const plan *p, int array, int64_t rows, int64_t cols)
@@ -131,16 +147,32 @@ bool builder_open_tile(plan *p, int array, rect part)
     return true;
 }
 
+/* How the view's tile lies on the device. */
+static region layout_of(const plan *p, int array)
+{
+    region r = builder_extent(p, array)->region;
+    const place *origin = &p->rotations[array].tile.origin;
+    r.ld = origin->ld;
+    r.plane_stride = origin->operand == IN_WORKSPACE ? r.plane_cols * r.ld : r.plane_stride;
+    return r;
+}
+
 static place place_of(const plan *p, int array, rect stored)
 {
     const tile *t = &p->rotations[array].tile;
+    const region layout = layout_of(p, array);
     place out = t->origin;
-    out.offset_bytes += (stored.row - t->held.row + (stored.col - t->held.col) * out.ld) *
-                        builder_extent(p, array)->region.element_bytes;
+    out.offset_bytes +=
+        region_offset_bytes(&layout, stored) - region_offset_bytes(&layout, t->held);
     return out;
 }
 
-static step *add_step(plan *p, queue_id queue)
+place builder_place(const plan *p, int array, rect part)
+{
+    return place_of(p, array, stored_part(p, array, part));
+}
+
+step *builder_add_step(plan *p, queue_id queue)
 {
     assert(p->made[queue] - p->taken[queue] < PLAN_WINDOW);
     step *s = &p->steps[queue][p->made[queue]++ % PLAN_WINDOW];
@@ -153,7 +185,7 @@ static step *add_step(plan *p, queue_id queue)
 
 void builder_move(plan *p, queue_id queue, int array, rect part, int tile_array)
 {
-    step *s = add_step(p, queue);
+    step *s = builder_add_step(p, queue);
     s->move.operand = p->problem.views[array].operand;
     s->move.part = stored_part(p, array, part);
     s->move.place = place_of(p, tile_array, s->move.part);
@@ -162,7 +194,7 @@ void builder_move(plan *p, queue_id queue, int array, rect part, int tile_array)
 static void conjugate(plan *p, int array, rect part)
 {
     const rect stored = stored_part(p, array, part);
-    step *s = add_step(p, QUEUE_RUN);
+    step *s = builder_add_step(p, QUEUE_RUN);
     s->run.places[0] = place_of(p, array, stored);
     s->run.primitive = (primitive){.op = OP_CONJUGATE,
                                    .type = p->problem.whole.type,
@@ -180,26 +212,30 @@ void builder_load(plan *p, int array, rect part)
         conjugate(p, array, part);
 }
 
-void builder_store(plan *p, int array, rect part, bool joins_next)
+void builder_store(plan *p, int array, rect part, download_units units)
 {
     if (!builder_travels(p, array) || !builder_extent(p, array)->written)
         return;
     if (p->problem.views[array].conjugated)
         conjugate(p, array, part);
     builder_move(p, QUEUE_DOWN, array, part, array);
-    p->steps[QUEUE_DOWN][(p->made[QUEUE_DOWN] - 1) % PLAN_WINDOW].move.joins_next = joins_next;
+    p->steps[QUEUE_DOWN][(p->made[QUEUE_DOWN] - 1) % PLAN_WINDOW].move.units = units;
 }
 
 void builder_run(plan *p, const primitive *primitive, const rect parts[PRIMITIVE_ARRAYS])
 {
-    step *s = add_step(p, QUEUE_RUN);
+    step *s = builder_add_step(p, QUEUE_RUN);
     s->run.primitive = *primitive;
+    s->run.primitive.m *= p->problem.reals_each;
     for (int array = 0; array < PRIMITIVE_ARRAYS; array++) {
         const view *v = &p->problem.views[array];
         if (v->operand == NO_OPERAND)
             continue;
-        const place where = place_of(p, array, stored_part(p, array, parts[array]));
+        const place where = builder_place(p, array, parts[array]);
+        s->run.primitive.batch_strides[array] = layout_of(p, array).plane_stride;
         s->run.places[array] = where;
-        s->run.primitive.strides[array] = v->repeated ? 0 : v->reversed ? -where.ld : where.ld;
+        s->run.primitive.strides[array] = v->repeated   ? 0
+                                          : v->reversed ? -where.ld
+                                                        : where.ld * p->problem.reals_each;
     }
 }

@@ -13,7 +13,7 @@ typedef enum { QUEUE_UP, QUEUE_RUN, QUEUE_DOWN, QUEUE_COUNT } queue_id;
 
 enum {
     PLAN_WINDOW = 32,        /* steps that may wait in each queue */
-    MIN_BUDGET_BYTES = 4096, /* every problem has a plan in this much */
+    MIN_BUDGET_BYTES = 4096, /* every product and sweep has a plan in this much */
     MAX_ROTATION = 4,
     IN_WORKSPACE = -1,
 };
@@ -25,6 +25,13 @@ typedef struct {
     int64_t ld;
 } place;
 
+/* What a client can recompute if it loses the daemon in mid-download. */
+typedef enum {
+    UNITS_ARE_PIECES, /* however the download is cut; it is cut between columns if it can be */
+    UNITS_ARE_ROWS,
+    UNITS_JOIN_NEXT, /* this download and the next make one */
+} download_units;
+
 typedef struct {
     int64_t after[QUEUE_COUNT]; /* this many steps of each queue must have finished on the device */
     union {
@@ -32,7 +39,7 @@ typedef struct {
             int operand;
             rect part; /* of the operand's region */
             place place;
-            bool joins_next; /* this download and the next make one unit */
+            download_units units;
         } move;
         struct {
             primitive primitive; /* without its arrays */
@@ -72,13 +79,19 @@ typedef struct {
     int64_t block[3];  /* rows, columns and depth of a full block */
     int64_t corner[3]; /* where the current block starts */
     int64_t panels[2], panels_done[2];
-    bool fresh[2]; /* A's or B's block is not on the device yet */
+    rect inputs[2];
+    bool fresh[2]; /* A's or B's block is new, and must be uploaded or prepared */
+    int64_t scratch_offset_bytes;
 } product_state;
 
 typedef struct {
     int64_t chunk_elements;
     rect chunk;
 } sweep_state;
+
+typedef struct {
+    int64_t start, length;
+} slice_state;
 
 typedef struct plan {
     problem problem;
@@ -90,6 +103,7 @@ typedef struct plan {
     union {
         product_state product;
         sweep_state sweep;
+        slice_state slices;
     };
     bool (*extend)(struct plan *p); /* adds a few steps; NULL once it has said there are no more */
     int64_t fence[QUEUE_COUNT];     /* what every further step waits for */
@@ -97,7 +111,8 @@ typedef struct plan {
     step steps[QUEUE_COUNT][PLAN_WINDOW];
 } plan;
 
-/* Afterwards `workspace_bytes` is at most the budget. */
+/* Afterwards `workspace_bytes` is at most the budget, unless the problem needs its operands whole
+ * and they do not fit. It is then the least that will do. */
 void plan_init(plan *p, const problem *problem, const plan_operand operands[MAX_OPERANDS],
                plan_limits limits);
 

@@ -9,7 +9,9 @@
  *      A1   2  3  5       the order in which the parts of C are computed
  *      A2   4  4  5
  */
-#include "server/plan/builder.h"
+#include "server/plan/quaternion.h"
+
+#include <string.h>
 
 enum { M, N, K, DIMENSIONS };
 enum { A, B, C };
@@ -37,6 +39,11 @@ static int buffer_count(const plan *p, int array)
         return 0;
     const int rows = rows_of[array], cols = cols_of[array];
     return block[rows] < size_of(p, rows) || block[cols] < size_of(p, cols) ? 2 : 1;
+}
+
+static int64_t scratch_bytes(const plan *p)
+{
+    return p->problem.quaternion_method ? quaternion_scratch_bytes(p) : 0;
 }
 
 static int64_t block_bytes(const plan *p, int array)
@@ -77,13 +84,15 @@ static bool shrink(plan *p, const bool allowed[DIMENSIONS])
 static void choose_block(plan *p)
 {
     int64_t *block = p->product.block;
-    bool travelling[DIMENSIONS] = {false};
-    for (int d = 0; d < DIMENSIONS; d++)
-        block[d] = min64(size_of(p, d), MAX_PRIMITIVE_EXTENT / 2);
+    bool costs_memory[DIMENSIONS];
+    for (int d = 0; d < DIMENSIONS; d++) {
+        block[d] = min64(size_of(p, d), MAX_PRIMITIVE_EXTENT / 8);
+        costs_memory[d] = p->problem.quaternion_method != 0;
+    }
     int64_t input_bytes = 0;
     for (int array = A; array <= C; array++) {
         if (builder_travels(p, array)) {
-            travelling[rows_of[array]] = travelling[cols_of[array]] = true;
+            costs_memory[rows_of[array]] = costs_memory[cols_of[array]] = true;
             input_bytes += array == C ? 0 : block_bytes(p, array);
         }
     }
@@ -94,13 +103,15 @@ static void choose_block(plan *p)
                              clamp64(input_bytes / (4 * p->limits.panel_bytes), 1, MAX_PANELS));
 
     for (;;) {
-        int64_t bytes = 0;
+        int64_t bytes = scratch_bytes(p);
+        double flops = problem_flops(&p->problem);
+        for (int d = 0; d < DIMENSIONS; d++)
+            flops *= (double)block[d] / (double)size_of(p, d);
         for (int array = A; array <= C; array++)
             bytes += buffer_count(p, array) * block_bytes(p, array);
-        if (bytes > p->limits.budget_bytes && shrink(p, travelling))
+        if (bytes > p->limits.budget_bytes && shrink(p, costs_memory))
             continue;
-        if (problem_flops(&p->problem, block[M], block[N], block[K]) <=
-                (double)p->limits.max_launch_flops ||
+        if (flops <= (double)p->limits.max_launch_flops ||
             !shrink(p, (const bool[]){true, true, true}))
             return;
     }
@@ -145,7 +156,7 @@ static void choose_panels(plan *p)
     const bool is_first = s->corner[M] == 0 && s->corner[N] == 0 && is_first_in_depth(p);
     int64_t moved_bytes = c_moves ? block_bytes(p, C) : 0;
     for (int array = A; array <= B; array++)
-        moved_bytes += s->fresh[array] ? block_bytes(p, array) : 0;
+        moved_bytes += s->fresh[array] && builder_travels(p, array) ? block_bytes(p, array) : 0;
 
     /* Other blocks' uploads hide behind the block before them. */
     const int64_t wanted =
@@ -153,9 +164,11 @@ static void choose_panels(plan *p)
     for (int d = M; d <= N; d++)
         s->panels[d] = clamp64(length_of(p, d) / p->limits.panel_edge, 1, wanted);
     /* Cutting an input that is there already gains nothing, if the other cut is fine enough. */
-    if (!s->fresh[A] && s->panels[N] == wanted)
+    if (builder_extent(p, C)->region.only.slope != 0)
+        return; /* but both cuts help to skip a triangle's other half */
+    if ((!s->fresh[A] || !builder_travels(p, A)) && s->panels[N] == wanted)
         s->panels[M] = 1;
-    else if (!s->fresh[B] && s->panels[M] == wanted)
+    else if ((!s->fresh[B] || !builder_travels(p, B)) && s->panels[M] == wanted)
         s->panels[N] = 1;
 }
 
@@ -163,7 +176,10 @@ static void open_block(plan *p)
 {
     product_state *s = &p->product;
     for (int array = A; array <= B; array++) {
-        s->fresh[array] = builder_open_tile(p, array, block_of(p, array));
+        const rect input = block_of(p, array);
+        s->fresh[array] = memcmp(&input, &s->inputs[array], sizeof input) != 0;
+        s->inputs[array] = input;
+        builder_open_tile(p, array, input);
         s->panels_done[array] = 0;
     }
     builder_open_tile(p, C, block_of(p, C));
@@ -196,12 +212,12 @@ static void add_strip(plan *p, rect strip)
         builder_load(p, C, strip);
     else
         part.beta = (scalar){1, 0};
-    builder_run(p, &part,
-                (const rect[]){{strip.row, strip.rows, depth_start, part.k},
-                               {depth_start, part.k, strip.col, strip.cols},
-                               strip});
+    const rect parts[PRIMITIVE_ARRAYS] = {{strip.row, strip.rows, depth_start, part.k},
+                                          {depth_start, part.k, strip.col, strip.cols},
+                                          strip};
+    (p->problem.quaternion_method ? quaternion_multiply : builder_run)(p, &part, parts);
     if (is_last_in_depth(p))
-        builder_store(p, C, strip, false);
+        builder_store(p, C, strip, UNITS_ARE_PIECES);
 }
 
 /* Adds one panel and its strip. A's panels cut M and B's cut N, so one index serves for both. */
@@ -226,6 +242,9 @@ static bool extend_product(plan *p)
     }
     if (s->fresh[side])
         builder_load(p, side, panel);
+    if (s->fresh[side] && p->problem.quaternion_method)
+        quaternion_prepare(p, side, panel);
+    strip = region_clip(&builder_extent(p, C)->region, strip);
     if (strip.rows > 0 && strip.cols > 0)
         add_strip(p, strip);
     return open[!side] || reach[side] + length < length_of(p, side) || next_block(p);
@@ -237,6 +256,8 @@ void plan_product(plan *p)
     for (int array = A; array <= C; array++)
         if (builder_travels(p, array))
             builder_reserve(p, array, buffer_count(p, array), block_bytes(p, array));
+    p->product.scratch_offset_bytes = p->workspace_bytes;
+    p->workspace_bytes += scratch_bytes(p);
     open_block(p);
     p->extend = extend_product;
 }

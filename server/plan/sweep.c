@@ -1,17 +1,16 @@
 /* Plans element-wise work, reductions and copies: one pass over the operands, a chunk at a time,
- * with a few chunks under way at once. A single element that the whole pass uses (a zero
- * increment's, or a reduction's result) goes up before the first chunk and down after the last. */
+ * with a few chunks under way at once. What the whole pass uses (a zero increment's
+ * element, rotm's matrix, a reduction's result) goes up before the first chunk and down after the
+ * last. */
 #include "server/plan/builder.h"
 
 /* These bound one launch's time, also for a huge n with zero increments. */
 #define MAX_CHUNK_ELEMENTS (INT64_C(1) << 28)
 #define MAX_SERIAL_ELEMENTS (INT64_C(1) << 16)
 
-static const rect single = {0, 1, 0, 1};
-
 static bool is_single(const plan *p, int array)
 {
-    return array == 2 || p->problem.views[array].repeated;
+    return p->problem.views[array].constant || p->problem.views[array].repeated;
 }
 
 static bool streams(const plan *p, int array)
@@ -19,10 +18,10 @@ static bool streams(const plan *p, int array)
     return builder_travels(p, array) && !is_single(p, array);
 }
 
-/* Swapped chunks are useless one without the other, so they come down as one unit. */
+/* Swapped or rotated chunks are useless one without the other, so they come down as one unit. */
 static bool has_joined_outputs(const plan *p)
 {
-    return p->problem.whole.op == OP_SWAP && streams(p, 0) && streams(p, 1);
+    return streams(p, 0) && streams(p, 1) && builder_extent(p, 0)->written;
 }
 
 static rect whole_of(const plan *p)
@@ -44,18 +43,22 @@ static void add_move(plan *p, rect chunk)
 
 static void add_chunk(plan *p, rect chunk, bool is_last)
 {
-    const rect parts[] = {chunk, chunk, single};
+    const rect parts[] = {chunk, chunk, chunk, chunk};
     for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
         if (builder_open_tile(p, array, parts[array]))
             builder_load(p, array, parts[array]);
     primitive part = p->problem.whole;
     part.m = chunk.rows;
     part.n = chunk.cols;
-    part.first = chunk.col;
+    part.first_row = chunk.row;
+    part.first_col = chunk.col;
+    if (p->problem.views[0].operand != NO_OPERAND)
+        part.only = region_mask(&builder_extent(p, 0)->region, chunk);
     builder_run(p, &part, parts);
     for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
         if (is_last || !is_single(p, array))
-            builder_store(p, array, parts[array], array == 0 && has_joined_outputs(p));
+            builder_store(p, array, parts[array],
+                          array == 0 && has_joined_outputs(p) ? UNITS_JOIN_NEXT : UNITS_ARE_PIECES);
 }
 
 static bool extend_sweep(plan *p)
@@ -78,12 +81,14 @@ static bool needs_buffers(const plan *p, int array)
 
 static int64_t choose_chunk(const plan *p)
 {
-    const int64_t element_bytes = builder_extent(p, 0)->region.element_bytes;
     primitive probe = p->problem.whole;
-    int streamed = 0;
-    for (int array = 0; array < 2; array++) {
+    int64_t streamed = 0, element_bytes = 1;
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++) {
         probe.strides[array] = !p->problem.views[array].repeated;
-        streamed += needs_buffers(p, array) && !is_single(p, array);
+        if (needs_buffers(p, array) && !is_single(p, array)) {
+            streamed++;
+            element_bytes = max64(element_bytes, builder_extent(p, array)->region.element_bytes);
+        }
     }
     const int64_t elements = primitive_is_serial(&probe) ? MAX_SERIAL_ELEMENTS : MAX_CHUNK_ELEMENTS;
     if (streamed == 0)

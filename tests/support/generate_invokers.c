@@ -2,10 +2,17 @@
 #include "protocol/generator/c_syntax.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static bool is_blas(const family_spec *family)
 {
-    return family->arrays[0].content != HOLDS_BYTES;
+    return !(family->rules & RULE_EXTENSION);
+}
+
+static bool has_result(const family_spec *family)
+{
+    return strcmp(family_arg_name(family, ARG_ARRAY, family_operand_count(family) - 1), "result") ==
+           0;
 }
 
 /* The operand that CBLAS returns by value, or -1. */
@@ -13,15 +20,17 @@ static int returned_operand(const family_spec *family, element_type type)
 {
     const int last = family_operand_count(family) - 1;
     const array_spec *array = &family->arrays[last];
-    return array->shape == SHAPE_FLAT && !type_is_complex(array_type(array, type)) ? last : -1;
+    return has_result(family) && !type_is_complex(array_type(array, type)) ? last : -1;
 }
 
 static void emit_value(c_list *list, const arg_spec *arg, element_type type)
 {
-    if (arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE)
+    if (arg_is_param(arg))
         c_list_add(list, "c->params[%d]", arg->index);
     else if (arg->kind == ARG_STRIDE)
         c_list_add(list, "c->operands[%d].stride", arg->index);
+    else if (arg->kind == ARG_BATCH_STRIDE)
+        c_list_add(list, "c->operands[%d].batch_stride", arg->index);
     else if (arg->kind == ARG_ARRAY)
         c_list_add(list, "(void *)c->operands[%d].pointer", arg->index);
     else if (c_scalar_by_value(arg, type))
@@ -45,8 +54,7 @@ static void emit_reference(const family_spec *family, element_type type)
     }
     c_list list = c_list_open("    ((%s (*)(", result);
     for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++) {
-        const bool is_int =
-            arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE || arg->kind == ARG_STRIDE;
+        const bool is_int = arg_is_param(arg) || arg->kind == ARG_STRIDE;
         if (arg->kind != ARG_ARRAY || arg->index != returned)
             c_list_add(&list, "%s", is_int ? "int" : c_type_of(family, arg, type));
     }
@@ -76,8 +84,7 @@ static void emit_functions(const family_spec *family, element_type type)
 static void emit_row(const family_spec *family, element_type type)
 {
     const char *name = family->names[type];
-    const bool is_sub = family->arrays[family_operand_count(family) - 1].shape == SHAPE_FLAT &&
-                        returned_operand(family, type) < 0;
+    const bool is_sub = has_result(family) && returned_operand(family, type) < 0;
     printf("    [%s][%d] = {.gpublas = call_%s", family->constant, (int)type, name);
     if (is_blas(family))
         printf(", cblas_%s, \"cblas_%s%s\"", name, name, is_sub ? "_sub" : "");

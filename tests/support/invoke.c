@@ -1,6 +1,7 @@
 #include "tests/support/invoke.h"
 
 #include "tests/support/check.h"
+#include "tests/support/model.h"
 
 #include <dlfcn.h>
 
@@ -17,15 +18,6 @@ gpublas_status invoke_gpublas(gpublas_handle h, const call *c)
     return invokers[c->family][c->type].gpublas(h, c, scalars);
 }
 
-static void copy_bytes(const call *c)
-{
-    const operand *to = &c->operands[0], *from = &c->operands[1];
-    const bool flat = c->family == FAMILY_MEMCPY;
-    for (int64_t i = 0; i < (flat ? 1 : c->params[PARAM_N]); i++)
-        memcpy(to->pointer + i * to->stride, from->pointer + i * from->stride,
-               (size_t)c->params[flat ? PARAM_N : PARAM_M]);
-}
-
 void invoke_reference(const call *c)
 {
     static void *library;
@@ -34,12 +26,13 @@ void invoke_reference(const call *c)
             REFERENCE_BLAS);
     const invoker *row = &invokers[c->family][c->type];
     if (!row->reference_name) {
-        copy_bytes(c);
+        model_run(c);
         return;
     }
     /* The reference's CBLAS layer loops for ever here; its Fortran would return at once. */
-    if (c->family == FAMILY_GEMV && c->params[PARAM_LAYOUT] == LAYOUT_ROW &&
-        c->params[PARAM_TRANS_A] == TRANS_CONJ && c->params[PARAM_M] == 0)
+    if ((c->family == FAMILY_GEMV || c->family == FAMILY_GBMV) &&
+        c->params[PARAM_LAYOUT] == LAYOUT_ROW && c->params[PARAM_TRANS_A] == TRANS_CONJ &&
+        c->params[PARAM_M] == 0)
         return;
     const union {
         void *symbol;

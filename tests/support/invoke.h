@@ -15,6 +15,8 @@ typedef struct {
 extern const invoker invokers[FAMILY_COUNT][PRECISION_COUNT];
 
 gpublas_status invoke_gpublas(gpublas_handle h, const call *c);
+
+/* For an extension, this runs its model. */
 void invoke_reference(const call *c);
 
 #endif

@@ -1,120 +1,93 @@
 #include "tests/support/trial.h"
 
 #include "tests/support/invoke.h"
+#include "tests/support/model.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum { GUARD_BYTES = 256, VECTOR_FACTOR = 20, POISON = 0xff /* a NaN in both precisions */ };
+enum { GUARD_BYTES = 256, POISON = 0xff /* a NaN in both precisions */ };
 
-bool next_routine(int *position, family_id *family, element_type *type)
+static bool is_solve(family_id family)
 {
-    while (*position < FAMILY_COUNT * PRECISION_COUNT) {
-        *family = (family_id)(*position / PRECISION_COUNT);
-        *type = (element_type)((*position)++ % PRECISION_COUNT);
-        if (families[*family].names[*type])
-            return true;
-    }
-    return false;
+    return family == FAMILY_TRSM || (family >= FAMILY_TRSV && family <= FAMILY_TPSV);
 }
 
-static int64_t random_size(dice *d, const family_spec *family, trial_shape shape)
+static bool is_exact(family_id family)
 {
-    const int64_t factor =
-        family->args[0].kind == ARG_CHOICE || family->arrays[0].shape == SHAPE_MATRIX
-            ? 1
-            : VECTOR_FACTOR;
-    if (shape.least_size == 0 && one_in(d, 5))
-        return roll(d, family->rules & RULE_NEGATIVE_SIZE_IS_ZERO ? -1 : 0, 2);
-    return roll(d, shape.least_size * factor, shape.most_size * factor);
+    return !is_solve(family) && family != FAMILY_NRM2 && family != FAMILY_UNIFORM &&
+           family != FAMILY_NORMAL && (family < FAMILY_ROTG || family > FAMILY_ROTMG);
 }
 
-static scalar random_scalar(dice *d, bool is_complex, trial_shape shape)
+/* For the rest, docs/routines.md leaves open how far a NaN spreads. */
+static bool takes_specials(family_id family)
 {
-    if (one_in(d, 3))
-        return (scalar){shape.least_size > 0 && !one_in(d, 4) ? 1 : (double)roll(d, 0, 1), 0};
-    return (scalar){(double)roll(d, -2, 3), is_complex ? (double)roll(d, -2, 2) : 0};
+    return !(families[family].rules & (RULE_ENTANGLED | RULE_SYMMETRIC | RULE_HERMITIAN)) &&
+           (family < FAMILY_ROTG || family > FAMILY_ROTMG) && family != FAMILY_GEMM_REDUCED &&
+           family != FAMILY_QGEMM && family != FAMILY_CONVERT;
 }
 
-static int64_t random_increment(dice *d, const family_spec *family)
+/* Whether a stored element of a triangular, banded or packed matrix is on its diagonal. */
+static bool is_diagonal(const trial *t, int64_t i, int64_t j)
 {
-    const int64_t inc = one_in(d, 3) ? 1 : roll(d, -3, 3);
-    return inc == 0 && (family->rules & RULE_NONZERO_INCREMENTS) ? -1 : inc;
+    const int64_t *p = t->call.params;
+    const bool upper = (p[PARAM_UPLO] == UPLO_UPPER) == (p[PARAM_LAYOUT] == LAYOUT_COL);
+    const array_shape shape = call_family(&t->call)->arrays[0].shape;
+    if (shape != SHAPE_PACKED)
+        return shape == SHAPE_TRIANGLE ? i == j : i == upper * p[PARAM_K];
+    const int64_t place = upper ? j : t->footprint.operands[0].region.cols - 1 - j;
+    const int64_t column = (int64_t)sqrt(2.0 * (double)place);
+    return place == column * (column + 3) / 2 || place == (column - 1) * (column + 2) / 2;
 }
 
-/* The least legal leading dimension is found by asking, so that nothing here repeats the table. */
-static void tighten(dice *d, call *c, int index)
-{
-    footprint f;
-    failure error;
-    int64_t *ld = &c->operands[index].stride;
-    for (int64_t step = *ld / 2; step > 0; step /= 2) {
-        *ld -= step;
-        if (validate_call(c, &f, &error) != STATUS_OK)
-            *ld += step;
-    }
-    *ld += one_in(d, 2) ? 0 : roll(d, 1, 5);
-}
-
-call random_call(dice *d, family_id id, element_type type, trial_shape shape)
-{
-    const family_spec *family = &families[id];
-    call c = {.family = id, .type = type};
-    for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++) {
-        if (arg->kind == ARG_CHOICE) {
-            while (!choice_word(arg->choices, c.params[arg->index]))
-                c.params[arg->index] = arg->choices->first + roll(d, 0, 3);
-        } else if (arg->kind == ARG_SIZE) {
-            c.params[arg->index] = random_size(d, family, shape);
-        } else if (arg->kind == ARG_ARRAY) {
-            c.operands[arg->index].kind = OPERAND_STAGED;
-        } else if (arg->kind == ARG_STRIDE) {
-            const bool is_matrix = family->arrays[arg->index].shape == SHAPE_MATRIX;
-            c.operands[arg->index].stride = is_matrix ? 1 << 20 : random_increment(d, family);
-        } else {
-            c.scalars[arg->index] =
-                random_scalar(d, arg->kind == ARG_SCALAR && type_is_complex(type), shape);
-        }
-    }
-    for (int i = 0; i < family_operand_count(family); i++)
-        if (family->arrays[i].shape == SHAPE_MATRIX)
-            tighten(d, &c, i);
-    return c;
-}
-
-static element_type type_of(const trial *t, int index)
-{
-    return array_type(&call_family(&t->call)->arrays[index], t->call.type);
-}
-
-static void fill_element(dice *d, char *to, element_type type, bool special)
+static number random_element(dice *d, const trial *t, int index, int64_t i, int64_t j, bool special)
 {
     static const double specials[] = {NAN, INFINITY, -INFINITY};
-    scalar value = {(double)roll(d, -3, 3), (double)roll(d, -3, 3)};
-    if (special) /* libraries do not agree on when a complex infinity turns into a NaN */
-        value.re = specials[type_is_complex(type) ? 0 : roll(d, 0, 2)];
-    if (type == TYPE_BYTE)
-        *to = (char)roll(d, 0, 127);
-    else
-        scalar_store(to, type, value);
+    const family_id family = t->call.family;
+    number value = {{0}};
+    for (int part = 0; part < 4; part++)
+        value.part[part] = (double)roll(d, -3, 3);
+    if (family == FAMILY_ROTM && index == 2) {
+        value.part[0] = j == 0 ? (double)roll(d, -2, 1) : value.part[0];
+    } else if (is_solve(family) && index == 0) {
+        /* A dominant diagonal keeps the system well conditioned. */
+        const double order = (double)max64(t->call.params[PARAM_M], t->call.params[PARAM_N]);
+        for (int part = 0; part < 2 && !is_diagonal(t, i, j); part++)
+            value.part[part] /= 6 * order;
+        value.part[0] += is_diagonal(t, i, j) && value.part[0] == 0;
+    } else if (special) { /* libraries do not agree on when a complex infinity turns into a NaN */
+        value.part[0] = specials[type_is_complex(t->call.type) ? 0 : roll(d, 0, 2)];
+    }
+    return value;
+}
+
+static char *element_at(const trial *t, int index, char *array, int64_t i, int64_t j)
+{
+    return array + t->arrays[index].lead_bytes +
+           region_offset_bytes(&t->footprint.operands[index].region, (rect){.row = i, .col = j});
 }
 
 static void make_array(dice *d, trial *t, int index, bool with_specials)
 {
     const extent *e = &t->footprint.operands[index];
     const region *r = &e->region;
-    const element_type type = type_of(t, index);
+    const element_type type = call_array_type(&t->call, index);
     trial_array *a = &t->arrays[index];
-    /* A complex array need only be aligned as its parts are. */
-    const int64_t alignment = r->element_bytes / (type_is_complex(type) ? 2 : 1);
-    a->lead_bytes = GUARD_BYTES + alignment * roll(d, 0, 3);
+    /* An array need only be aligned as its real parts are. */
+    a->lead_bytes = GUARD_BYTES + r->element_bytes / type_parts(type) * roll(d, 0, 3);
     a->bytes = a->lead_bytes + region_span_bytes(r) + GUARD_BYTES;
     a->actual = memset(must_calloc(a->bytes, 1), POISON, (size_t)a->bytes);
     const int64_t odds = max64(r->rows * r->cols, 2);
-    for (int64_t j = 0; j < r->cols && e->read; j++)
-        for (int64_t i = 0; i < r->rows; i++)
-            fill_element(d, a->actual + a->lead_bytes + (i + j * r->ld) * r->element_bytes, type,
-                         with_specials && one_in(d, i + j == 0 ? 6 : odds));
+    for (int64_t j = 0; j < r->cols && e->read; j++) {
+        for (int64_t i = mask_top(r->only, j, r->rows); i < mask_bottom(r->only, j, r->rows); i++) {
+            const bool special = with_specials && one_in(d, i + j == 0 ? 6 : odds);
+            if (type == TYPE_BYTE)
+                *element_at(t, index, a->actual, i, j) = (char)roll(d, 0, 127);
+            else
+                number_store(element_at(t, index, a->actual, i, j), type,
+                             random_element(d, t, index, i, j, special));
+        }
+    }
     a->expected = memcpy(must_calloc(a->bytes, 1), a->actual, (size_t)a->bytes);
 }
 
@@ -124,10 +97,8 @@ static void describe(trial *t)
     FILE *text = fmemopen(t->description, sizeof t->description, "w");
     fprintf(text, "%s", call_name(c));
     for (const arg_spec *arg = call_family(c)->args; arg->kind != ARG_END; arg++) {
-        if (arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE)
-            fprintf(text, " %s=%" PRId64, arg->name, c->params[arg->index]);
-        else if (arg->kind == ARG_STRIDE)
-            fprintf(text, " %s=%" PRId64, arg->name, c->operands[arg->index].stride);
+        if (call_integer(c, arg))
+            fprintf(text, " %s=%" PRId64, arg->name, *call_integer(c, arg));
         else if (arg->kind != ARG_ARRAY)
             fprintf(text, " %s=%g%+gi", arg->name, c->scalars[arg->index].re,
                     c->scalars[arg->index].im);
@@ -144,8 +115,9 @@ trial trial_new(dice *d, family_id family, element_type type, trial_shape shape)
     call reference = t.call;
     for (int i = 0; i < t.footprint.count; i++) {
         const trial_array *a = &t.arrays[i];
-        make_array(d, &t, i, shape.with_specials);
-        t.call.operands[i] = operand_at(a->actual + a->lead_bytes, t.call.operands[i].stride);
+        make_array(d, &t, i, shape.with_specials && takes_specials(family));
+        t.call.operands[i].kind = OPERAND_POINTER;
+        t.call.operands[i].pointer = a->actual + a->lead_bytes;
         reference.operands[i].pointer = a->expected + a->lead_bytes;
     }
     invoke_reference(&reference);
@@ -175,17 +147,35 @@ void trial_run(trial *t, gpublas_handle h, const memory_kind kinds[MAX_OPERANDS]
     }
 }
 
-static bool agree(const trial *t, const char *actual, const char *expected, element_type type)
+/* Any part of a number that is NaN makes the number one. */
+static bool agree(number actual, number expected, double tolerance)
 {
+    bool actual_nan = false, expected_nan = false, close = true;
+    for (int i = 0; i < 4; i++) {
+        actual_nan |= isnan(actual.part[i]);
+        expected_nan |= isnan(expected.part[i]);
+        close &= actual.part[i] == expected.part[i] ||
+                 fabs(actual.part[i] - expected.part[i]) <= tolerance;
+    }
+    return actual_nan || expected_nan ? actual_nan == expected_nan : close;
+}
+
+static void check_element(const trial *t, int index, int64_t i, int64_t j)
+{
+    const element_type type = call_array_type(&t->call, index);
+    const char *actual = element_at(t, index, t->arrays[index].actual, i, j);
+    char *expected = element_at(t, index, t->arrays[index].expected, i, j);
     if (type == TYPE_I64 || type == TYPE_BYTE)
-        return memcmp(actual, expected, (size_t)type_bytes(type)) == 0;
-    const scalar a = scalar_load(actual, type), e = scalar_load(expected, type);
-    if (isnan(a.re) || isnan(a.im) || isnan(e.re) || isnan(e.im))
-        return (isnan(a.re) || isnan(a.im)) && (isnan(e.re) || isnan(e.im));
-    /* A norm alone is not exact: it is rounded once for each chunk. */
-    if (t->call.family == FAMILY_NRM2 && isfinite(e.re))
-        return fabs(a.re - e.re) <= e.re * (type_is_single(type) ? 1e-5 : 1e-13);
-    return a.re == e.re && a.im == e.im;
+        return; /* compared as bytes, with the guards */
+    const number a = number_load(actual, type), e = number_load(expected, type);
+    const double size = isfinite(e.part[0]) ? 4 + fabs(e.part[0]) + fabs(e.part[1]) : 0;
+    require(
+        agree(a, e, is_exact(t->call.family) ? 0 : size * (type_is_single(type) ? 4e-6 : 2e-14)),
+        "%s: %s differs from the reference at (%" PRId64 ", %" PRId64
+        "): %.9g%+.9gi, not %.9g%+.9gi",
+        t->description, call_operand_name(&t->call, index), i, j, a.part[0], a.part[1], e.part[0],
+        e.part[1]);
+    memcpy(expected, actual, (size_t)type_bytes(type));
 }
 
 static void check_array(const trial *t, int index)
@@ -193,19 +183,11 @@ static void check_array(const trial *t, int index)
     const trial_array *a = &t->arrays[index];
     const region *r = &t->footprint.operands[index].region;
     const bool is_output = call_family(&t->call)->arrays[index].role != ROLE_INPUT;
-    for (int64_t j = 0; j < r->cols && is_output; j++) {
-        for (int64_t i = 0; i < r->rows; i++) {
-            const int64_t at = a->lead_bytes + (i + j * r->ld) * r->element_bytes;
-            require(agree(t, a->actual + at, a->expected + at, type_of(t, index)),
-                    "%s: %s differs from the reference at (%" PRId64 ", %" PRId64 "): %g, not %g",
-                    t->description, call_operand_name(&t->call, index), i, j,
-                    scalar_load(a->actual + at, t->call.type).re,
-                    scalar_load(a->expected + at, t->call.type).re);
-            memcpy(a->expected + at, a->actual + at, (size_t)r->element_bytes);
-        }
-    }
+    for (int64_t j = 0; j < r->cols && is_output; j++)
+        for (int64_t i = mask_top(r->only, j, r->rows); i < mask_bottom(r->only, j, r->rows); i++)
+            check_element(t, index, i, j);
     require(memcmp(a->actual, a->expected, (size_t)a->bytes) == 0,
-            "%s: bytes of %s changed that are not the call's to write", t->description,
+            "%s: %s has other bytes than the reference left", t->description,
             call_operand_name(&t->call, index));
 }
 

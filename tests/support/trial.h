@@ -1,20 +1,14 @@
 /* A random valid call, with its data and the reference's result.
  *
- * The values are small integers, so sums are exact in any order and results must be equal, not
- * close. Whatever the call must not read is NaN, and every byte that it must not write, guards and
- * padding included, is checked. */
+ * The values are small integers, so sums are exact in any order and most results must be equal,
+ * not close. Whatever the call must not read is NaN, and every byte that it must not write, guards
+ * and padding included, is checked. */
 #ifndef TESTS_SUPPORT_TRIAL_H
 #define TESTS_SUPPORT_TRIAL_H
 
 #include "tests/support/check.h"
 
-#include "protocol/validate.h"
-#include "tests/support/dice.h"
-
-typedef struct {
-    int64_t least_size, most_size; /* of matrices; vectors are longer */
-    bool with_specials;            /* NaNs and infinities among the data */
-} trial_shape;
+#include "tests/support/random_call.h"
 
 typedef struct {
     char *actual, *expected; /* both start as the input */
@@ -31,9 +25,6 @@ typedef struct {
 
 typedef enum { KIND_ORDINARY, KIND_SHARED, KIND_RESIDENT, KIND_COUNT } memory_kind;
 
-/* A valid call without its pointers. */
-call random_call(dice *d, family_id id, element_type type, trial_shape shape);
-
 trial trial_new(dice *d, family_id family, element_type type, trial_shape shape);
 
 /* Runs it through gpublas.h with its operands in these kinds of memory, into `actual`. */
@@ -41,8 +32,5 @@ void trial_run(trial *t, gpublas_handle h, const memory_kind kinds[MAX_OPERANDS]
 
 /* Compares `actual` with `expected`, and frees the trial. */
 void trial_check(trial *t);
-
-/* Steps through every routine; start with `*position` at 0. */
-bool next_routine(int *position, family_id *family, element_type *type);
 
 #endif

@@ -85,7 +85,7 @@ static void do_copy(worker_task *task)
 
 void cpu_run_now(const primitive *p)
 {
-    if (!openblas_takes(p))
+    if (!primitive_is_vendors(p))
         cpu_kernel_run(p);
     else if (!openblas_run(p))
         failure_text = "computing: out of memory";

@@ -1,5 +1,5 @@
-/* Plain C twins of the CUDA back end's kernels: what a vendor's library lacks, or computes unlike
- * the reference. Level 1 is all here, as memory bounds its speed anyway. Any thread may call. */
+/* The cell primitives and the reductions, on the calling thread. That is all of level 1, whose
+ * speed memory bounds anyway. */
 #ifndef SERVER_BACKEND_CPU_KERNELS_H
 #define SERVER_BACKEND_CPU_KERNELS_H
 

@@ -5,29 +5,38 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LIBRARY "libopenblas.so.0"
-#define FORTRAN(name)                                          \
-    {                                                          \
-        "s" name "_", "d" name "_", "c" name "_", "z" name "_" \
-    }
 
-/* Fortran's entry points take only pointers, so one prototype serves all four precisions. */
-static const char *const names[][PRECISION_COUNT] = {
-    [OP_GEMM] = FORTRAN("gemm"),
-    [OP_GEMV] = FORTRAN("gemv"),
+enum { MOST_ARGUMENTS = 13 };
+
+/* Fortran's entry points take only pointers, so one prototype serves them all. A signature has a
+ * letter for each: see `call_library`. */
+static const struct {
+    const char *real, *complex_name, *signature;
+} routines[] = {
+    [OP_GEMM] = {"gemm", "gemm", "tTmnk*aAbB+cC"}, [OP_SYMM] = {"symm", "symm", "sumn*aAbB+cC"},
+    [OP_HEMM] = {NULL, "hemm", "sumn*aAbB+cC"},    [OP_SYRK] = {"syrk", "syrk", "utnk*aA+bB"},
+    [OP_HERK] = {NULL, "herk", "utnk*aA+bB"},      [OP_SYR2K] = {"syr2k", "syr2k", "utnk*aAbB+cC"},
+    [OP_HER2K] = {NULL, "her2k", "utnk*aAbB+cC"},  [OP_TRMM] = {"trmm", "trmm", "sutdmn*aAbB"},
+    [OP_TRSM] = {"trsm", "trsm", "sutdmn*aAbB"},   [OP_GEMV] = {"gemv", "gemv", "tRS*aAbB+cC"},
+    [OP_GBMV] = {"gbmv", "gbmv", "tRSLU*aAbB+cC"}, [OP_SYMV] = {"symv", "hemv", "uk*aAbB+cC"},
+    [OP_SBMV] = {"sbmv", "hbmv", "ukL*aAbB+cC"},   [OP_SPMV] = {"spmv", "hpmv", "uk*abB+cC"},
+    [OP_TRMV] = {"trmv", "trmv", "utdkaAbB"},      [OP_TBMV] = {"tbmv", "tbmv", "utdkLaAbB"},
+    [OP_TPMV] = {"tpmv", "tpmv", "utdkabB"},       [OP_TRSV] = {"trsv", "trsv", "utdkaAbB"},
+    [OP_TBSV] = {"tbsv", "tbsv", "utdkLaAbB"},     [OP_TPSV] = {"tpsv", "tpsv", "utdkabB"},
 };
 
 typedef const void *in;
 
 typedef union {
     void *symbol;
-    void (*gemm)(in, in, in, in, in, in, in, in, in, in, in, void *, in);
-    void (*gemv)(in, in, in, in, in, in, in, in, in, void *, in);
+    void (*fortran)(in, in, in, in, in, in, in, in, in, in, in, in, in);
     const char *(*text)(void);
 } function;
 
-static function functions[COUNT_OF(names)][PRECISION_COUNT];
+static function functions[COUNT_OF(routines)][PRECISION_COUNT];
 
 static bool find(void *library, const char *name, function *out, failure *error)
 {
@@ -47,64 +56,131 @@ status openblas_load(device_info *info, failure *error)
     if (!find(library, "openblas_get_config", &config, error) ||
         !find(library, "openblas_get_corename", &core, error))
         return error->code;
-    for (int op = 0; op < COUNT_OF(names); op++)
-        for (int type = 0; type < PRECISION_COUNT; type++)
-            if (names[op][type] && !find(library, names[op][type], &functions[op][type], error))
+    for (int op = 0; op < COUNT_OF(routines); op++) {
+        for (element_type type = TYPE_F32; type <= TYPE_C128; type++) {
+            const char *stem =
+                type_is_complex(type) ? routines[op].complex_name : routines[op].real;
+            char name[16];
+            snprintf(name, sizeof name, "%c%s_", "sdcz"[type], stem ? stem : "");
+            if (stem && !find(library, name, &functions[op][type], error))
                 return error->code;
+        }
+    }
     snprintf(info->name, sizeof info->name, "CPU (%s)", core.text());
     snprintf(info->libraries, sizeof info->libraries, "%s", config.text());
     return STATUS_OK;
 }
 
-bool openblas_takes(const primitive *p)
-{
-    return (int)p->op < COUNT_OF(names) && names[p->op][p->type];
-}
-
 static void call_library(const primitive *p)
 {
-    const function f = functions[p->op][p->type];
-    const int m = (int)p->m, n = (int)p->n, k = (int)p->k;
-    const int lda = (int)p->strides[0], ldb = (int)p->strides[1], ldc = (int)p->strides[2];
-    void *a = p->arrays[0], *b = p->arrays[1], *c = p->arrays[2];
-    const element alpha = scalar_to_element(p->alpha, p->type);
-    const element beta = scalar_to_element(p->beta, p->type);
-    const char *trans_a = &"NTC"[p->trans_a - TRANS_NONE];
-    const char *trans_b = &"NTC"[p->trans_b - TRANS_NONE];
     const bool plain = p->trans_a == TRANS_NONE;
-    if (p->op == OP_GEMM)
-        f.gemm(trans_a, trans_b, &m, &n, &k, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
-    else
-        f.gemv(trans_a, plain ? &m : &k, plain ? &k : &m, &alpha, a, &lda, b, &ldb, &beta, c, &ldc);
+    static const char number_letters[] = "mnkLURSABC"; /* R and S: the stored rows and columns */
+    const int numbers[] = {(int)p->m,
+                           (int)p->n,
+                           (int)p->k,
+                           (int)p->kl,
+                           (int)p->ku,
+                           (int)(plain ? p->m : p->k),
+                           (int)(plain ? p->k : p->m),
+                           (int)p->strides[0],
+                           (int)p->strides[1],
+                           (int)p->strides[2]};
+    const element alpha = scalar_to_element(p->alpha, p->type),
+                  beta = scalar_to_element(p->beta, p->type);
+    static const char other_letters[] = "tTusd*+abc";
+    const in others[] = {&"NTC"[p->trans_a - TRANS_NONE],
+                         &"NTC"[p->trans_b - TRANS_NONE],
+                         p -> uplo == UPLO_UPPER ? "U" : "L",
+                         p->side == SIDE_LEFT ? "L" : "R",
+                         p->diag == DIAG_UNIT ? "U" : "N",
+                         &alpha,
+                         &beta,
+                         p->arrays[0],
+                         p->arrays[1],
+                         p->arrays[2]};
+    in v[MOST_ARGUMENTS] = {NULL};
+    const char *signature = routines[p->op].signature;
+    for (int i = 0; signature[i]; i++) {
+        const char *number = strchr(number_letters, signature[i]);
+        v[i] = number ? &numbers[number - number_letters]
+                      : others[strchr(other_letters, signature[i]) - other_letters];
+    }
+    functions[p->op][p->type].fortran(v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8], v[9],
+                                      v[10], v[11], v[12]);
 }
 
-static void copy_vector(const primitive *from, const primitive *to, int index, int64_t length)
+static char *scratch_for(int64_t elements, element_type type)
 {
-    cpu_kernel_run(&(primitive){.op = OP_COPY,
-                                .type = from->type,
-                                .n = length,
-                                .arrays = {from->arrays[index], to->arrays[index]},
-                                .strides = {from->strides[index], to->strides[index]}});
+    return malloc((size_t)(elements * type_bytes(type) + OPENBLAS_SLACK_BYTES));
+}
+
+static void copy_vector(const primitive *from, const primitive *to, int index)
+{
+    if (from->arrays[index])
+        cpu_kernel_run(&(primitive){.op = OP_COPY,
+                                    .type = from->type,
+                                    .m = 1,
+                                    .n = index == 1 ? from->k : from->m,
+                                    .arrays = {from->arrays[index], to->arrays[index]},
+                                    .strides = {from->strides[index], to->strides[index]}});
 }
 
 /* Some of OpenBLAS's kernels read one stride past a vector's end, so it gets only dense ones. */
-bool openblas_run(const primitive *p)
+static bool run_on_dense_vectors(const primitive *p)
 {
-    if (p->op == OP_GEMM || (p->strides[1] == 1 && p->strides[2] == 1)) {
-        call_library(p);
-        return true;
-    }
-    char *vectors = malloc((size_t)((p->k + p->m) * type_bytes(p->type) + OPENBLAS_SLACK_BYTES));
+    char *vectors = scratch_for(p->k + p->m, p->type);
     if (!vectors)
         return false;
     primitive dense = *p;
     dense.arrays[1] = vectors;
     dense.arrays[2] = vectors + p->k * type_bytes(p->type);
     dense.strides[1] = dense.strides[2] = 1;
-    copy_vector(p, &dense, 1, p->k);
-    copy_vector(p, &dense, 2, p->m);
+    copy_vector(p, &dense, 1);
+    copy_vector(p, &dense, 2);
     call_library(&dense);
-    copy_vector(&dense, p, 2, p->m);
+    copy_vector(&dense, p, p->arrays[2] ? 2 : 1);
     free(vectors);
+    return true;
+}
+
+static bool run_on_widened_inputs(const primitive *p)
+{
+    char *floats = scratch_for((p->m + p->n) * p->k, TYPE_F32);
+    if (!floats)
+        return false;
+    primitive wide = *p;
+    for (int i = 0; i < 2; i++) {
+        const int64_t rows = i == 0 ? p->m : p->k, cols = i == 0 ? p->k : p->n;
+        wide.arrays[i] = floats + i * p->m * p->k * type_bytes(TYPE_F32);
+        wide.strides[i] = rows;
+        cpu_kernel_run(&(primitive){.op = OP_CONVERT,
+                                    .type_a = p->type_a,
+                                    .type_b = TYPE_F32,
+                                    .trans_a = i == 0 ? p->trans_a : p->trans_b,
+                                    .m = rows,
+                                    .n = cols,
+                                    .arrays = {p->arrays[i], NULL, wide.arrays[i]},
+                                    .strides = {p->strides[i], 0, rows}});
+    }
+    wide.trans_a = wide.trans_b = TRANS_NONE;
+    call_library(&wide);
+    free(floats);
+    return true;
+}
+
+bool openblas_run(const primitive *p)
+{
+    if (p->op >= OP_GEMV)
+        return run_on_dense_vectors(p);
+    if (p->type_a == TYPE_F16 || p->type_a == TYPE_BF16)
+        return run_on_widened_inputs(p);
+    for (int64_t number = 0; number < max64(p->batch, 1); number++) {
+        primitive one = *p;
+        for (int i = 0; i < PRIMITIVE_ARRAYS && number > 0; i++)
+            if (p->arrays[i])
+                one.arrays[i] =
+                    (char *)p->arrays[i] + number * p->batch_strides[i] * type_bytes(p->type);
+        call_library(&one);
+    }
     return true;
 }

@@ -11,8 +11,6 @@ status openblas_load(device_info *info, failure *error);
 /* It may read this far past an array's end. */
 enum { OPENBLAS_SLACK_BYTES = 256 };
 
-bool openblas_takes(const primitive *p);
-
 /* False if there was no memory. */
 bool openblas_run(const primitive *p);
 

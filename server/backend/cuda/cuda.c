@@ -143,18 +143,19 @@ static void cuda_copy(backend_stream *stream, const strided_copy *copy)
     const strided_copy c = strided_copy_merged(*copy);
     if (failed())
         return;
-    if (c.height == 1) {
-        check(cudaMemcpyAsync(c.to, c.from, (size_t)c.width_bytes, cudaMemcpyDefault, stream->cuda),
+    const bool plain = strided_copy_is_plain(&c);
+    if (plain && c.height == 1) {
+        check(cudaMemcpyAsync(c.to.start, c.from.start, (size_t)c.width_bytes, cudaMemcpyDefault,
+                              stream->cuda),
               "copying");
-    } else if (c.width_bytes >= MIN_DMA_WIDTH_BYTES &&
-               max64(c.to_pitch_bytes, c.from_pitch_bytes) <= gpu.max_pitch_bytes) {
-        check(cudaMemcpy2DAsync(c.to, (size_t)c.to_pitch_bytes, c.from, (size_t)c.from_pitch_bytes,
-                                (size_t)c.width_bytes, (size_t)c.height, cudaMemcpyDefault,
-                                stream->cuda),
+    } else if (plain && c.width_bytes >= MIN_DMA_WIDTH_BYTES &&
+               max64(c.to.pitch_bytes, c.from.pitch_bytes) <= gpu.max_pitch_bytes) {
+        check(cudaMemcpy2DAsync(c.to.start, (size_t)c.to.pitch_bytes, c.from.start,
+                                (size_t)c.from.pitch_bytes, (size_t)c.width_bytes, (size_t)c.height,
+                                cudaMemcpyDefault, stream->cuda),
               "copying");
     } else {
-        kernel_copy(stream->cuda, c.to, c.to_pitch_bytes, c.from, c.from_pitch_bytes, c.width_bytes,
-                    c.height);
+        kernel_copy(stream->cuda, &c);
         check(cudaGetLastError(), "copying");
     }
 }
@@ -163,17 +164,15 @@ static void cuda_run(backend_stream *stream, const primitive *p)
 {
     if (failed())
         return;
-    if (p->op >= OP_ZERO && p->op <= OP_CONJUGATE)
-        kernel_map(stream->cuda, p);
-    else if (primitive_is_serial(p))
-        kernel_pair(stream->cuda, p);
-    else if (p->op == OP_GER)
-        kernel_ger(stream->cuda, p);
-    else if (p->op == OP_NRM2 || p->op == OP_IAMAX)
+    if (vendor_takes(p)) {
+        if (check_blas(vendor_run(stream->blas, p, stream->scratch), "calling cuBLAS") &&
+            primitive_is_reduction(p))
+            kernel_fold(stream->cuda, p, stream->scratch);
+    } else if (primitive_is_reduction(p)) {
         kernel_reduce(stream->cuda, p, stream->scratch);
-    else if (check_blas(vendor_run(stream->blas, p, stream->scratch), "calling cuBLAS") &&
-             primitive_is_reduction(p))
-        kernel_fold(stream->cuda, p, stream->scratch);
+    } else {
+        kernel_cells(stream->cuda, p);
+    }
     check(cudaGetLastError(), "launching a kernel");
 }
 

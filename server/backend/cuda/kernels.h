@@ -14,17 +14,14 @@ extern "C" {
 /* Device memory that each computing stream keeps for its reductions. */
 enum { KERNEL_SCRATCH_BYTES = 32 << 10 };
 
-void kernel_map(cudaStream_t stream, const primitive *p);  /* OP_ZERO to OP_CONJUGATE */
-void kernel_pair(cudaStream_t stream, const primitive *p); /* OP_AXPY to OP_SWAP, in order */
-void kernel_ger(cudaStream_t stream, const primitive *p);
-void kernel_reduce(cudaStream_t stream, const primitive *p, void *scratch); /* nrm2, iamax */
+void kernel_cells(cudaStream_t stream, const primitive *p);
+void kernel_reduce(cudaStream_t stream, const primitive *p, void *scratch);
 
-/* Merges a reduction's value for p's elements, at `part`, into its running result. */
+/* Adds cuBLAS's sum over p's elements, at `part`, to the reduction's running result. */
 void kernel_fold(cudaStream_t stream, const primitive *p, const void *part);
 
-/* A strided copy with any pitch and alignment, between device or pinned memory. */
-void kernel_copy(cudaStream_t stream, char *to, int64_t to_pitch_bytes, const char *from,
-                 int64_t from_pitch_bytes, int64_t width_bytes, int64_t height);
+/* Any copy, with any alignment, between device or pinned memory. */
+void kernel_copy(cudaStream_t stream, const strided_copy *c);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
-#include "server/backend/cuda/elements.cuh"
+#include "server/backend/cells/access.h"
+#include "server/backend/cuda/launch.cuh"
 
 namespace
 {
@@ -50,7 +51,7 @@ void reduce(cudaStream_t stream, int64_t n, void *scratch, Of of, Finish finish)
     reduce_parts<<<1, BLOCK_THREADS, 0, stream>>>(parts, blocks, finish);
 }
 
-struct leader : iamax_state {
+struct leader : leader_state {
     static __device__ leader none()
     {
         return {{INT64_MAX, -INFINITY}};
@@ -58,25 +59,54 @@ struct leader : iamax_state {
 
     __device__ leader operator+(leader b) const
     {
-        return b.magnitude > magnitude || (b.magnitude == magnitude && b.index < index) ? b : *this;
+        return b.score > score || (b.score == score && b.index < index) ? b : *this;
     }
 };
 
 /* The reference keeps a NaN that comes first and passes over any other. Ranking the one above and
  * the others below everything does the same in any order of comparison. */
-template <typename T> void iamax(cudaStream_t stream, const primitive *p, void *scratch)
+template <element_type TYPE> void find_leader(cudaStream_t stream, const primitive p, void *scratch)
 {
-    const vector<T> x(p, 0, p->n);
-    const int64_t first = p->first;
-    leader *const result = static_cast<leader *>(p->arrays[2]);
+    leader *const result = static_cast<leader *>(p.arrays[2]);
+    const bool goes_on = p.first_col > 0;
     reduce<leader>(
-        stream, p->n, scratch,
+        stream, p.n, scratch,
         [=] __device__(int64_t i) {
-            const double magnitude = fabs(traits<T>::re(x[i])) + fabs(traits<T>::im(x[i]));
-            const double if_nan = first + i == 0 ? INFINITY : -INFINITY;
-            return leader{{first + i, isnan(magnitude) ? if_nan : magnitude}};
+            const double size = magnitude(vector_load(&p, 0, p.n, i, TYPE), TYPE);
+            const double if_nan = p.first_col + i == 0 ? INFINITY : -INFINITY;
+            return leader{{p.first_col + i, isnan(size)        ? if_nan
+                                            : p.op == OP_IAMAX ? size
+                                                               : -size}};
         },
-        [=] __device__(leader best) { *result = first > 0 ? *result + best : best; });
+        [=] __device__(leader best) { *result = goes_on ? *result + best : best; });
+}
+
+struct total {
+    double value;
+
+    static __device__ total none()
+    {
+        return {0};
+    }
+    __device__ total operator+(total b) const
+    {
+        return {value + b.value};
+    }
+};
+
+void dsdot(cudaStream_t stream, const primitive p, void *scratch)
+{
+    reduce<total>(
+        stream, p.n, scratch,
+        [=] __device__(int64_t i) {
+            return total{vector_load(&p, 0, p.n, i, TYPE_F32).re *
+                         vector_load(&p, 1, p.n, i, TYPE_F32).re};
+        },
+        [=] __device__(total sum) {
+            auto *state = static_cast<dsdot_state *>(p.arrays[2]);
+            state->sum = (p.first_col == 0 ? p.alpha.re : state->sum) + sum.value;
+            store_part(state, 0, p.type_b, state->sum);
+        });
 }
 
 /* Blue's one-pass norm: small, middling and big values have a sum of squares each, scaled so that
@@ -112,46 +142,42 @@ __device__ double join_norms(double a, double b)
     return isnan(a + b) || a == 0 || b == 0 ? a + b : hypot(a, b);
 }
 
-template <typename T> void nrm2(cudaStream_t stream, const primitive *p, void *scratch)
+template <element_type TYPE> void nrm2(cudaStream_t stream, const primitive p, void *scratch)
 {
-    using R = typename traits<T>::real;
-    const vector<T> x(p, 0, p->n);
-    const bool goes_on = p->first > 0;
-    const double alpha = p->alpha.re;
-    R *const result = static_cast<R *>(p->arrays[2]);
     reduce<squares>(
-        stream, p->n, scratch,
+        stream, p.n, scratch,
         [=] __device__(int64_t i) {
-            const T value = x[i];
-            return squares::of(traits<T>::re(value)) + squares::of(traits<T>::im(value));
+            const scalar value = vector_load(&p, 0, p.n, i, TYPE);
+            return squares::of(value.re) + squares::of(value.im);
         },
         [=] __device__(squares sum) {
             const double norm =
                 join_norms(join_norms(sqrt(sum.small) / squares::SMALL_SCALE, sqrt(sum.middling)),
                            sqrt(sum.big) / squares::BIG_SCALE);
-            *result = static_cast<R>(join_norms(goes_on ? *result : 0, alpha * norm));
+            const double before = p.first_col > 0 ? load_part(p.arrays[2], 0, TYPE) : 0;
+            store_part(p.arrays[2], 0, TYPE, join_norms(before, p.alpha.re * norm));
         });
 }
 
-template <typename T> __global__ void fold_sum(T *result, const T *part, bool goes_on)
+__global__ void fold(void *result, const void *part, element_type type, bool goes_on)
 {
-    *result = goes_on ? *result + *part : *part;
+    store(result, type, goes_on ? plus(load(result, type), load(part, type)) : load(part, type));
 }
 
 } // namespace
 
 void kernel_reduce(cudaStream_t stream, const primitive *p, void *scratch)
 {
-    with_type(p->type, [=](auto zero) {
-        (p->op == OP_NRM2 ? nrm2<decltype(zero)> : iamax<decltype(zero)>)(stream, p, scratch);
+    with_type(p->type, [=](auto type) {
+        constexpr element_type TYPE = decltype(type)::value;
+        (p->op == OP_DSDOT  ? dsdot
+         : p->op == OP_NRM2 ? nrm2<TYPE>
+                            : find_leader<TYPE>)(stream, *p, scratch);
     });
 }
 
 void kernel_fold(cudaStream_t stream, const primitive *p, const void *part)
 {
-    with_type(p->op == OP_ASUM ? type_real(p->type) : p->type, [=](auto zero) {
-        using T = decltype(zero);
-        fold_sum<<<1, 1, 0, stream>>>(static_cast<T *>(p->arrays[2]), static_cast<const T *>(part),
-                                      p->first > 0);
-    });
+    fold<<<1, 1, 0, stream>>>(p->arrays[2], part, p->op == OP_ASUM ? type_real(p->type) : p->type,
+                              p->first_col > 0);
 }

@@ -2,67 +2,147 @@
 
 /* One call, to the function for p's precision. Arrays and scalars are void pointers, which C
  * converts to each function's own types. */
-#define BY_TYPE(s, d, c, z, ...)                         \
-    (p->type == TYPE_F32   ? cublas##s##_64(__VA_ARGS__) \
-     : p->type == TYPE_F64 ? cublas##d##_64(__VA_ARGS__) \
-     : p->type == TYPE_C64 ? cublas##c##_64(__VA_ARGS__) \
-                           : cublas##z##_64(__VA_ARGS__))
+#define BY_TYPE(s, d, c, z, ...)                            \
+    (p->type == TYPE_F32   ? cublas##s##_64(h, __VA_ARGS__) \
+     : p->type == TYPE_F64 ? cublas##d##_64(h, __VA_ARGS__) \
+                           : BY_COMPLEX_TYPE(c, z, __VA_ARGS__))
+#define BY_COMPLEX_TYPE(c, z, ...) \
+    (p->type == TYPE_C64 ? cublas##c##_64(h, __VA_ARGS__) : cublas##z##_64(h, __VA_ARGS__))
 #define SDCZ(name, ...) BY_TYPE(S##name, D##name, C##name, Z##name, __VA_ARGS__)
+#define SYHE(sy, he, ...) BY_TYPE(S##sy, D##sy, C##he, Z##he, __VA_ARGS__)
+#define CZ(name, ...) BY_COMPLEX_TYPE(C##name, Z##name, __VA_ARGS__)
+
+/* A primitive's arguments as cuBLAS takes them. */
+typedef struct {
+    cublasOperation_t op_a, op_b;
+    cublasFillMode_t uplo;
+    cublasSideMode_t side;
+    cublasDiagType_t diag;
+    const void *alpha, *beta;
+} translated;
+
+#define A p->arrays[0], p->strides[0]
+#define B p->arrays[1], p->strides[1]
+#define C p->arrays[2], p->strides[2]
 
 static cublasOperation_t operation(int trans)
 {
     return trans == TRANS_NONE ? CUBLAS_OP_N : trans == TRANS_PLAIN ? CUBLAS_OP_T : CUBLAS_OP_C;
 }
 
-static cublasStatus_t reduce(cublasHandle_t h, const primitive *p, void *part)
+static cublasStatus_t gemm(cublasHandle_t h, const primitive *p, translated t)
 {
-    const void *x = p->arrays[0], *y = p->arrays[1];
-    const int64_t n = p->n, incx = p->strides[0], incy = p->strides[1];
+    const int64_t *steps = p->batch_strides;
+    if (p->batch > 1)
+        return SDCZ(gemmStridedBatched, t.op_a, t.op_b, p->m, p->n, p->k, t.alpha, A, steps[0], B,
+                    steps[1], t.beta, C, steps[2], p->batch);
+    if (p->type_a != TYPE_F16 && p->type_a != TYPE_BF16 && p->type_a != TYPE_TF32)
+        return SDCZ(gemm, t.op_a, t.op_b, p->m, p->n, p->k, t.alpha, A, B, t.beta, C);
+    const cudaDataType stored = p->type_a == TYPE_F16    ? CUDA_R_16F
+                                : p->type_a == TYPE_BF16 ? CUDA_R_16BF
+                                                         : CUDA_R_32F;
+    return cublasGemmEx_64(
+        h, t.op_a, t.op_b, p->m, p->n, p->k, t.alpha, p->arrays[0], stored, p->strides[0],
+        p->arrays[1], stored, p->strides[1], t.beta, p->arrays[2], CUDA_R_32F, p->strides[2],
+        p->type_a == TYPE_TF32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F,
+        CUBLAS_GEMM_DEFAULT);
+}
+
+static cublasStatus_t level_3(cublasHandle_t h, const primitive *p, translated t)
+{
     switch (p->op) {
-    case OP_DOT:
-        return BY_TYPE(Sdot, Ddot, Cdotu, Zdotu, h, n, x, incx, y, incy, part);
-    case OP_DOTC:
-        return BY_TYPE(Sdot, Ddot, Cdotc, Zdotc, h, n, x, incx, y, incy, part);
-    case OP_ASUM:
-        return BY_TYPE(Sasum, Dasum, Scasum, Dzasum, h, n, x, incx, part);
+    case OP_SYMM:
+        return SDCZ(symm, t.side, t.uplo, p->m, p->n, t.alpha, A, B, t.beta, C);
+    case OP_HEMM:
+        return CZ(hemm, t.side, t.uplo, p->m, p->n, t.alpha, A, B, t.beta, C);
+    case OP_SYRK:
+        return SDCZ(syrk, t.uplo, t.op_a, p->n, p->k, t.alpha, A, t.beta, B);
+    case OP_HERK:
+        return CZ(herk, t.uplo, t.op_a, p->n, p->k, t.alpha, A, t.beta, B);
+    case OP_SYR2K:
+        return SDCZ(syr2k, t.uplo, t.op_a, p->n, p->k, t.alpha, A, B, t.beta, C);
+    case OP_HER2K:
+        return CZ(her2k, t.uplo, t.op_a, p->n, p->k, t.alpha, A, B, t.beta, C);
+    case OP_TRMM: /* it works in place when its output is B */
+        return SDCZ(trmm, t.side, t.uplo, t.op_a, t.diag, p->m, p->n, t.alpha, A, B, B);
+    case OP_TRSM:
+        return SDCZ(trsm, t.side, t.uplo, t.op_a, t.diag, p->m, p->n, t.alpha, A, B);
     default:
-        return CUBLAS_STATUS_NOT_SUPPORTED;
+        return gemm(h, p, t);
     }
 }
 
-static cublasStatus_t update(cublasHandle_t h, const primitive *p)
+static cublasStatus_t level_2(cublasHandle_t h, const primitive *p, translated t)
 {
-    const element scalars[] = {scalar_to_element(p->alpha, p->type),
-                               scalar_to_element(p->beta, p->type)};
-    const void *alpha = &scalars[0], *beta = &scalars[1];
-    void *a = p->arrays[0], *b = p->arrays[1], *c = p->arrays[2];
-    const int64_t m = p->m, n = p->n, k = p->k;
-    const int64_t lda = p->strides[0], ldb = p->strides[1], ldc = p->strides[2];
-    const cublasOperation_t op_a = operation(p->trans_a), op_b = operation(p->trans_b);
-    const int64_t a_rows = op_a == CUBLAS_OP_N ? m : k, a_cols = op_a == CUBLAS_OP_N ? k : m;
+    const int64_t rows = t.op_a == CUBLAS_OP_N ? p->m : p->k,
+                  cols = t.op_a == CUBLAS_OP_N ? p->k : p->m;
     switch (p->op) {
-    case OP_GEMM:
-        return SDCZ(gemm, h, op_a, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);
     case OP_GEMV:
-        return SDCZ(gemv, h, op_a, a_rows, a_cols, alpha, a, lda, b, ldb, beta, c, ldc);
-    case OP_AXPY:
-        return SDCZ(axpy, h, n, alpha, a, lda, b, ldb);
-    case OP_COPY:
-        return SDCZ(copy, h, n, a, lda, b, ldb);
-    case OP_SWAP:
-        return SDCZ(swap, h, n, a, lda, b, ldb);
+        return SDCZ(gemv, t.op_a, rows, cols, t.alpha, A, B, t.beta, C);
+    case OP_GBMV:
+        return SDCZ(gbmv, t.op_a, rows, cols, p->kl, p->ku, t.alpha, A, B, t.beta, C);
+    case OP_SYMV:
+        return SYHE(symv, hemv, t.uplo, p->k, t.alpha, A, B, t.beta, C);
+    case OP_SBMV:
+        return SYHE(sbmv, hbmv, t.uplo, p->k, p->kl, t.alpha, A, B, t.beta, C);
+    case OP_SPMV:
+        return SYHE(spmv, hpmv, t.uplo, p->k, t.alpha, p->arrays[0], B, t.beta, C);
+    case OP_TRMV:
+        return SDCZ(trmv, t.uplo, t.op_a, t.diag, p->k, A, B);
+    case OP_TBMV:
+        return SDCZ(tbmv, t.uplo, t.op_a, t.diag, p->k, p->kl, A, B);
+    case OP_TPMV:
+        return SDCZ(tpmv, t.uplo, t.op_a, t.diag, p->k, p->arrays[0], B);
+    case OP_TRSV:
+        return SDCZ(trsv, t.uplo, t.op_a, t.diag, p->k, A, B);
+    case OP_TBSV:
+        return SDCZ(tbsv, t.uplo, t.op_a, t.diag, p->k, p->kl, A, B);
     default:
-        return CUBLAS_STATUS_NOT_SUPPORTED;
+        return SDCZ(tpsv, t.uplo, t.op_a, t.diag, p->k, p->arrays[0], B);
     }
+}
+
+static cublasStatus_t level_1(cublasHandle_t h, const primitive *p, translated t, void *part)
+{
+    switch (p->op) {
+    case OP_AXPY:
+        return SDCZ(axpy, p->n, t.alpha, A, B);
+    case OP_COPY:
+        return SDCZ(copy, p->n, A, B);
+    case OP_SWAP:
+        return SDCZ(swap, p->n, A, B);
+    case OP_DOT:
+        return BY_TYPE(Sdot, Ddot, Cdotu, Zdotu, p->n, A, B, part);
+    case OP_DOTC:
+        return CZ(dotc, p->n, A, B, part);
+    default:
+        return BY_TYPE(Sasum, Dasum, Scasum, Dzasum, p->n, A, part);
+    }
+}
+
+bool vendor_takes(const primitive *p)
+{
+    return primitive_is_vendors(p) || (p->op >= OP_DOT && p->op <= OP_ASUM) ||
+           ((p->op == OP_AXPY || p->op == OP_COPY || p->op == OP_SWAP) && !primitive_is_serial(p));
 }
 
 cublasStatus_t vendor_run(cublasHandle_t handle, const primitive *p, void *part)
 {
     /* With a host pointer for its result, a reduction would block this thread. */
-    const bool reduces = primitive_is_reduction(p);
-    const cublasStatus_t result = cublasSetPointerMode(handle, reduces ? CUBLAS_POINTER_MODE_DEVICE
-                                                                       : CUBLAS_POINTER_MODE_HOST);
+    const cublasStatus_t result = cublasSetPointerMode(
+        handle, primitive_is_reduction(p) ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
     if (result != CUBLAS_STATUS_SUCCESS)
         return result;
-    return reduces ? reduce(handle, p, part) : update(handle, p);
+    const element alpha = scalar_to_element(p->alpha, p->type),
+                  beta = scalar_to_element(p->beta, p->type);
+    const translated t = {operation(p->trans_a),
+                          operation(p->trans_b),
+                          p->uplo == UPLO_UPPER ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER,
+                          p->side == SIDE_LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
+                          p->diag == DIAG_UNIT ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT,
+                          &alpha,
+                          &beta};
+    if (!primitive_is_vendors(p))
+        return level_1(handle, p, t, part);
+    return p->op < OP_GEMV ? level_3(handle, p, t) : level_2(handle, p, t);
 }

@@ -6,6 +6,8 @@
 
 #include <cublas_v2.h>
 
+bool vendor_takes(const primitive *p);
+
 /* Queues `p` on the handle's stream. A reduction leaves its value for these elements at `part`, in
  * device memory. */
 cublasStatus_t vendor_run(cublasHandle_t handle, const primitive *p, void *part);

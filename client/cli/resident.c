@@ -1,0 +1,126 @@
+#include "client/cli/resident.h"
+
+static status checked(work *w, gpublas_status result)
+{
+    return daemon_check(result, &w->error);
+}
+
+/* A private daemon would take the matrix with it. */
+static status connect_for_names(work *w)
+{
+    return daemon_connect(&w->daemon, w->arguments.server, false, &w->error);
+}
+
+static gpublas_type type_of(const matrix *m)
+{
+    return (gpublas_type)(FIRST_TYPE_CONSTANT + matrix_type(m));
+}
+
+static gpublas_layout layout_of(const matrix *m)
+{
+    return m->row_major ? GPUBLAS_ROW_MAJOR : GPUBLAS_COL_MAJOR;
+}
+
+status resident_allocate(work *w, matrix *m)
+{
+    m->is_resident = true;
+    m->mapping = NULL;
+    if (connect_for_names(w) != STATUS_OK)
+        return w->error.code;
+    return checked(w, gpublas_device_alloc(w->daemon.handle, matrix_bytes(m), (void **)&m->data));
+}
+
+static status convert_into(work *w, const matrix *to, const void *from, const gpublas_matrix *as)
+{
+    return checked(w,
+                   gpublas_convert(w->daemon.handle, to->rows, to->cols, as->type, as->layout, from,
+                                   as->ld, type_of(to), layout_of(to), to->data, matrix_ld(to)));
+}
+
+status resident_copy(work *w, const matrix *to, const matrix *from)
+{
+    const matrix *like = matrix_is_vector(to) ? to : from;
+    return convert_into(
+        w, to, from->data,
+        &(gpublas_matrix){.type = type_of(from), .layout = layout_of(like), .ld = matrix_ld(like)});
+}
+
+/* The command line computes on 16-bit floats as f32. */
+static matrix matrix_like(const gpublas_matrix *found)
+{
+    const element_type type = (element_type)(found->type - FIRST_TYPE_CONSTANT);
+    return (matrix){.rows = found->rows,
+                    .cols = found->cols,
+                    .dimensions = found->flags & GPUBLAS_VECTOR ? 1 : 2,
+                    .row_major = found->layout == GPUBLAS_ROW_MAJOR,
+                    .encoding = encoding_of(type_bytes(type) == 2 ? TYPE_F32 : type),
+                    .is_resident = true};
+}
+
+status resident_open(work *w, const char *name, matrix *m)
+{
+    gpublas_matrix found = {.size = sizeof found};
+    const void *data = NULL;
+    if (connect_for_names(w) != STATUS_OK ||
+        checked(w, gpublas_open(w->daemon.handle, name, &data, &found)) != STATUS_OK)
+        return w->error.code;
+    *m = matrix_like(&found);
+    m->name = name;
+    m->data = (char *)data;
+    if (found.type == type_of(m) && found.ld == matrix_ld(m))
+        return STATUS_OK;
+    return resident_allocate(w, m) != STATUS_OK ? w->error.code : convert_into(w, m, data, &found);
+}
+
+status resident_publish(work *w, const char *name, const matrix *m)
+{
+    const gpublas_matrix description = {
+        .size = sizeof description,
+        .type = type_of(m),
+        .layout = layout_of(m),
+        .rows = m->rows,
+        .cols = m->cols,
+        .ld = matrix_ld(m),
+        .flags = (w->arguments.given & FLAG(PUBLIC) ? GPUBLAS_PUBLIC : 0) |
+                 (m->dimensions == 1 ? GPUBLAS_VECTOR : 0)};
+    return checked(w, gpublas_publish(w->daemon.handle, name, m->data, &description));
+}
+
+status run_put(work *w)
+{
+    w->output_name = w->arguments.words[0];
+    return run_show(w);
+}
+
+status run_get(work *w)
+{
+    w->inputs.count = 1;
+    return resident_open(w, w->arguments.words[0], &w->inputs.matrices[0]) != STATUS_OK
+               ? w->error.code
+               : run_show(w);
+}
+
+status run_rm(work *w)
+{
+    if (connect_for_names(w) != STATUS_OK)
+        return w->error.code;
+    return checked(w, gpublas_remove(w->daemon.handle, w->arguments.words[0]));
+}
+
+status run_ls(work *w)
+{
+    if (connect_for_names(w) != STATUS_OK)
+        return w->error.code;
+    gpublas_matrix each = {.size = sizeof each};
+    gpublas_status result;
+    while ((result = gpublas_next_name(w->daemon.handle, &each)) == GPUBLAS_OK) {
+        const matrix shape = matrix_like(&each);
+        printf("@%s/%s\t%s\t%s\t%s\t%s\t%s\n", each.owner, each.name, format_shape(&shape).text,
+               choice_word(&stored_types, each.type), choice_word(&layouts, each.layout),
+               format_size(each.rows * each.cols *
+                           type_bytes((element_type)(each.type - FIRST_TYPE_CONSTANT)))
+                   .text,
+               each.flags & GPUBLAS_PUBLIC ? "public" : "private");
+    }
+    return result == GPUBLAS_ERR_NOT_FOUND ? work_flush(w) : checked(w, result);
+}

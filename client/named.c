@@ -1,0 +1,82 @@
+#include "client/named.h"
+
+#include "client/memory.h"
+
+#include <stdio.h>
+
+status named_publish(connection *c, const char *name, const void *pointer, const gpublas_matrix *m,
+                     failure *error)
+{
+    const range_info range = ranges_find(pointer);
+    request r = {.op = REQUEST_PUBLISH,
+                 .handle = range.handle,
+                 .named = {.type = m->type,
+                           .layout = m->layout,
+                           .rows = m->rows,
+                           .cols = m->cols,
+                           .ld = m->ld,
+                           .is_public = m->flags & GPUBLAS_PUBLIC,
+                           .is_vector = m->flags & GPUBLAS_VECTOR}};
+    int64_t span_bytes;
+    if (name_parse(name, &r.named.id, error) != STATUS_OK ||
+        named_measure(&r.named, &span_bytes, error) != STATUS_OK)
+        return error->code;
+    if (m->flags & ~(uint32_t)(GPUBLAS_PUBLIC | GPUBLAS_VECTOR))
+        return fail_argument(error, STATUS_ARGUMENT, "flags", "flags has a bit that means nothing");
+    const char *complaint = memory_complaint(c, &range);
+    if (!complaint && (range.kind != RANGE_RESIDENT || pointer != range.start))
+        complaint = "is not the start of a resident buffer";
+    if (complaint)
+        return fail_argument(error, STATUS_POINTER, "pointer", "publish: pointer %s", complaint);
+    return exchange_request(&c->exchange, &r, -1, error);
+}
+
+static void describe(const named_matrix *from, gpublas_matrix *m)
+{
+    m->type = (gpublas_type)from->type;
+    m->layout = (gpublas_layout)from->layout;
+    m->rows = from->rows;
+    m->cols = from->cols;
+    m->ld = from->ld;
+    m->flags = (from->is_public ? GPUBLAS_PUBLIC : 0) | (from->is_vector ? GPUBLAS_VECTOR : 0);
+    snprintf(m->owner, sizeof m->owner, "%s", from->id.owner);
+    snprintf(m->name, sizeof m->name, "%s", from->id.name);
+}
+
+static status ask_about(connection *c, request_op op, const char *name, failure *error)
+{
+    request r = {.op = op};
+    const status result = name_parse(name, &r.named.id, error);
+    return result != STATUS_OK ? result : exchange_request(&c->exchange, &r, -1, error);
+}
+
+status named_open(connection *c, const char *name, const void **pointer, gpublas_matrix *m,
+                  failure *error)
+{
+    const named_matrix *found = &c->exchange.answer.named;
+    int64_t span_bytes = 0;
+    if (ask_about(c, REQUEST_OPEN, name, error) != STATUS_OK ||
+        named_measure(found, &span_bytes, error) != STATUS_OK)
+        return error->code;
+    describe(found, m);
+    return memory_adopt_resident(c, span_bytes, (void **)pointer, error);
+}
+
+status named_remove(connection *c, const char *name, failure *error)
+{
+    return ask_about(c, REQUEST_REMOVE, name, error);
+}
+
+status named_next(connection *c, gpublas_matrix *m, failure *error)
+{
+    request r = {.op = REQUEST_LIST};
+    snprintf(r.named.id.owner, sizeof r.named.id.owner, "%.*s", MAX_NAME_BYTES, m->owner);
+    snprintf(r.named.id.name, sizeof r.named.id.name, "%.*s", MAX_NAME_BYTES, m->name);
+    const status result = exchange_request(&c->exchange, &r, -1, error);
+    if (result != STATUS_OK)
+        return result;
+    if (!c->exchange.answer.has_named)
+        return fail(error, STATUS_NOT_FOUND, "there are no more named matrices");
+    describe(&c->exchange.answer.named, m);
+    return STATUS_OK;
+}

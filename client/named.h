@@ -1,0 +1,16 @@
+/* Publishing, opening, removing and listing named matrices. The caller holds the connection's
+ * lock. */
+#ifndef CLIENT_NAMED_H
+#define CLIENT_NAMED_H
+
+#include "client/connection.h"
+#include "gpublas.h"
+
+status named_publish(connection *c, const char *name, const void *pointer, const gpublas_matrix *m,
+                     failure *error);
+status named_open(connection *c, const char *name, const void **pointer, gpublas_matrix *m,
+                  failure *error);
+status named_remove(connection *c, const char *name, failure *error);
+status named_next(connection *c, gpublas_matrix *m, failure *error);
+
+#endif

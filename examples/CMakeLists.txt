@@ -1,0 +1,9 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(name repeated_gemv tall_product conjugate_gradients quaternions linear_layer)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE gpublas m)
+endforeach()
+
+find_library(OPENBLAS libopenblas.so.0 REQUIRED)
+target_link_libraries(tall_product PRIVATE ${OPENBLAS})

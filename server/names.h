@@ -1,0 +1,26 @@
+/* The named matrices of all users, and the requests about them. A name holds a reference to its
+ * storage, as each reader does, so removing or replacing it disturbs nobody. Executor only. */
+#ifndef SERVER_NAMES_H
+#define SERVER_NAMES_H
+
+#include "server/buffers.h"
+
+typedef struct {
+    struct entry **entries; /* by uid, then by name */
+    int64_t count, capacity;
+    SLIST_HEAD(, owner) owners;
+    worker lookups; /* a user's name may have to come over the network */
+} registry;
+
+bool names_start(registry *r);
+
+/* With `frees_storage` false, the device is not touched. */
+void names_stop(registry *r, bool frees_storage);
+
+/* Call again until the outcome is OUTCOME_DONE. */
+outcome names_publish(registry *r, buffer_table *t, job *j);
+outcome names_open(const registry *r, buffer_table *t, job *j);
+outcome names_remove(registry *r, const buffer_table *t, job *j);
+outcome names_list(const registry *r, const buffer_table *t, job *j);
+
+#endif

@@ -1,0 +1,103 @@
+/* Plans a primitive that needs its operands on the device whole. A batch's matrices and a
+ * triangular routine's right-hand sides are independent, so those go in slices, which overlap and
+ * need less memory. */
+#include "server/plan/builder.h"
+
+enum { SLICES_UNDER_WAY = 3, MOST_SLICES_FOR_OVERLAP = 8 };
+
+static int64_t total_of(const plan *p)
+{
+    const primitive *whole = &p->problem.whole;
+    const int64_t totals[] = {[SLICE_NOTHING] = 1,
+                              [SLICE_BATCH] = whole->batch,
+                              [SLICE_COLUMNS] = whole->n,
+                              [SLICE_ROWS] = whole->m};
+    return totals[p->problem.slicing];
+}
+
+static bool is_sliced(const plan *p, int array)
+{
+    if (p->problem.slicing == SLICE_BATCH)
+        return builder_extent(p, array)->region.plane_cols != 0;
+    return p->problem.slicing != SLICE_NOTHING && builder_extent(p, array)->written;
+}
+
+static rect part_of(const plan *p, int array, int64_t start, int64_t length)
+{
+    if (p->problem.views[array].operand == NO_OPERAND)
+        return (rect){0};
+    const region *r = &builder_extent(p, array)->region;
+    if (!is_sliced(p, array))
+        return region_whole(r);
+    if (p->problem.slicing == SLICE_ROWS)
+        return (rect){start, length, 0, r->cols};
+    const int64_t cols_each = max64(r->plane_cols, 1);
+    return (rect){0, r->rows, start * cols_each, length * cols_each};
+}
+
+static int64_t slice_bytes(const plan *p, int array, int64_t length)
+{
+    if (!builder_travels(p, array))
+        return 0;
+    const rect part = part_of(p, array, 0, length);
+    return builder_tile_bytes(p, array, part.rows, part.cols);
+}
+
+static int buffer_count(const plan *p, int array, int64_t length, int64_t most)
+{
+    return builder_travels(p, array) && is_sliced(p, array)
+               ? (int)min64(divide_up(total_of(p), length), most)
+               : 1;
+}
+
+static bool fits(const plan *p, int64_t length, int64_t most_buffers)
+{
+    int64_t bytes = 0;
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        bytes += buffer_count(p, array, length, most_buffers) * slice_bytes(p, array, length);
+    return bytes <= p->limits.budget_bytes && length <= MAX_PRIMITIVE_EXTENT &&
+           problem_flops(&p->problem) * (double)length <=
+               (double)p->limits.max_launch_flops * (double)total_of(p);
+}
+
+static bool extend_whole(plan *p)
+{
+    slice_state *s = &p->slices;
+    const int64_t length = min64(s->length, total_of(p) - s->start);
+    rect parts[PRIMITIVE_ARRAYS];
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++) {
+        parts[array] = part_of(p, array, s->start, length);
+        if (builder_open_tile(p, array, parts[array]))
+            builder_load(p, array, parts[array]);
+    }
+    primitive part = p->problem.whole;
+    part.batch = p->problem.slicing == SLICE_BATCH ? length : part.batch;
+    part.n = p->problem.slicing == SLICE_COLUMNS ? length : part.n;
+    part.m = p->problem.slicing == SLICE_ROWS ? length : part.m;
+    builder_run(p, &part, parts);
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        builder_store(p, array, parts[array],
+                      p->problem.slicing == SLICE_ROWS ? UNITS_ARE_ROWS : UNITS_ARE_PIECES);
+    s->start += length;
+    return s->start < total_of(p);
+}
+
+void plan_whole(plan *p)
+{
+    int64_t moved_bytes = 0;
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        if (builder_travels(p, array) && is_sliced(p, array))
+            moved_bytes += slice_bytes(p, array, total_of(p));
+    const int64_t slices =
+        clamp64(moved_bytes / (2 * p->limits.panel_bytes), 1, MOST_SLICES_FOR_OVERLAP);
+    int64_t length = divide_up(total_of(p), slices);
+    while (length > 1 && !fits(p, length, SLICES_UNDER_WAY))
+        length = divide_up(length, 2);
+    const int64_t most_buffers = fits(p, length, SLICES_UNDER_WAY) ? SLICES_UNDER_WAY : 1;
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        if (builder_travels(p, array))
+            builder_reserve(p, array, buffer_count(p, array, length, most_buffers),
+                            slice_bytes(p, array, length));
+    p->slices.length = length;
+    p->extend = extend_whole;
+}

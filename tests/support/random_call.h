@@ -1,0 +1,21 @@
+/* Random valid calls, from the routine table. */
+#ifndef TESTS_SUPPORT_RANDOM_CALL_H
+#define TESTS_SUPPORT_RANDOM_CALL_H
+
+#include "protocol/validate.h"
+#include "tests/support/dice.h"
+
+typedef struct {
+    int64_t least_size, most_size; /* of matrices; vectors are longer */
+    bool with_specials;            /* NaNs and infinities among the data */
+} trial_shape;
+
+/* Its operands are all OPERAND_STAGED, with no pointers. */
+call random_call(dice *d, family_id id, element_type type, trial_shape shape);
+
+/* Steps through every routine; start with `*position` at 0. */
+bool next_routine(int *position, family_id *family, element_type *type);
+
+bool has_leading_dimension(const array_spec *array);
+
+#endif
