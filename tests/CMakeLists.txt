@@ -30,7 +30,16 @@ foreach(name routines large plan region codec numbers extensions arguments memor
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE support planner cpu_backend)
   target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
-  add_test(NAME ${name} COMMAND test_${name})
+  if(name STREQUAL routines) # the longest, so its cases run side by side
+    file(STRINGS test_routines.c cases REGEX cmocka_unit_test)
+    list(TRANSFORM cases REPLACE ".*\\((.*)\\).*" "\\1")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS test_routines.c)
+    foreach(case IN LISTS cases)
+      add_test(NAME routines_${case} COMMAND test_routines ${case})
+    endforeach()
+  else()
+    add_test(NAME ${name} COMMAND test_${name})
+  endif()
 endforeach()
 
 target_link_options(test_units PRIVATE LINKER:--wrap=transfer_scatter)
