@@ -1,6 +1,6 @@
 add_library(client_objects OBJECT
-  api.c channel.c connection.c cores.c crew.c discover.c dispatch.c exchange.c inline.c memfd.c
-  memory.c named.c options.c ranges.c routines.c staged.c transfer.c watcher.c)
+  api.c channel.c connection.c crew.c discover.c dispatch.c exchange.c inline.c memfd.c
+  memory.c named.c options.c ranges.c ring_writer.c routines.c staged.c transfer.c watcher.c)
 target_include_directories(client_objects PUBLIC include)
 target_link_libraries(client_objects PUBLIC protocol Threads::Threads)
 

@@ -123,7 +123,11 @@ static void fill_info(gpublas_info *out, const connection *c)
                          .pinned_quota_bytes = from->pinned_quota_bytes,
                          .pinned_used_bytes = from->pinned_used_bytes,
                          .inline_quota_bytes = from->inline_quota_bytes,
-                         .inline_used_bytes = from->inline_used_bytes};
+                         .inline_used_bytes = from->inline_used_bytes,
+                         .upload_bytes_per_s = from->rates.upload_bytes,
+                         .download_bytes_per_s = from->rates.download_bytes,
+                         .sgemm_flops_per_s = from->rates.sgemm_flops,
+                         .dgemm_flops_per_s = from->rates.dgemm_flops};
     snprintf(info.backend, sizeof info.backend, "%s", from->device.backend);
     snprintf(info.device_name, sizeof info.device_name, "%s", from->device.name);
     snprintf(info.libraries, sizeof info.libraries, "%s", from->device.libraries);

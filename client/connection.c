@@ -1,5 +1,7 @@
 #include "client/connection.h"
 
+#include "client/memfd.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,6 +101,7 @@ void connection_close(connection *c)
         pthread_mutex_unlock(&c->lock);
         watcher_stop(&c->watcher);
         stager_close(&c->stager);
+        ring_release(&c->exchange.ring);
     }
     ranges_release_all(&c->ranges);
     pthread_mutex_lock(&list_lock);
@@ -108,13 +111,26 @@ void connection_close(connection *c)
     free(c);
 }
 
+void connection_seek_ring(connection *c)
+{
+    exchange *x = &c->exchange;
+    if (c->has_asked_for_ring || c->options.avoids_ring || !exchange_is_settled(x) ||
+        x->deferred.code != STATUS_OK)
+        return;
+    c->has_asked_for_ring = true;
+    char *memory;
+    failure ignored; /* the socket does all that the ring does */
+    if (memfd_share(x, &(request){.op = REQUEST_RING}, sizeof(ring), &memory, &ignored) ==
+        STATUS_OK)
+        ring_adopt(&x->ring, memory);
+}
+
 status connection_enter(connection *c, failure *error)
 {
     if (c->is_parents)
         return fail(error, STATUS_LOST,
                     "this handle belongs to the parent process; a forked child connects anew");
     pthread_mutex_lock(&c->lock);
-    channel_check_descriptor(&c->exchange.channel);
     return STATUS_OK;
 }
 

@@ -22,6 +22,8 @@ typedef struct connection {
 
     pthread_mutex_t lock; /* guards the rest */
     range_owner ranges;
+    bool has_asked_for_ring;
+    int64_t small_calls;
     stager stager;
     watcher watcher;
     exchange exchange;
@@ -33,6 +35,9 @@ status connection_open(const char *address, const client_options *options, conne
 
 /* No other thread may be using it. */
 void connection_close(connection *c);
+
+/* Makes the ring, if there can be one and nothing is pending. The caller holds the lock. */
+void connection_seek_ring(connection *c);
 
 /* Takes the lock, unless it fails. */
 status connection_enter(connection *c, failure *error);

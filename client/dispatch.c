@@ -185,6 +185,11 @@ static status send_call(connection *to, outgoing *o, failure *error)
             return result;
     }
     route(o, false);
+    /* A program that makes one call is better off without a ring. */
+    if (!stages && to->small_calls++ > 0)
+        connection_seek_ring(to);
+    if (inline_fits_ring(x, &o->transfer))
+        return inline_call_by_ring(x, &o->request, &o->transfer, error);
     return run_call(x, NULL, &o->request, &o->transfer, error);
 }
 

@@ -1,14 +1,18 @@
-/* Requests and their answers, in order, and what becomes of queued requests that fail.
+/* Requests and their answers, in order, by the socket or the ring, and what becomes of queued
+ * requests that fail. Once there is a ring, every request on the socket is waited for.
+ *
  * One thread at a time. */
 #ifndef CLIENT_EXCHANGE_H
 #define CLIENT_EXCHANGE_H
 
 #include "client/channel.h"
+#include "client/ring_writer.h"
 
 #define MAX_SENT_CHUNK_BYTES (256 * KIB)
 
 typedef struct {
     channel channel;
+    ring_writer ring;
     int64_t sent, answered; /* ids, which count from 1 */
     int64_t awaited;        /* the last request that was not queued */
     reply answer;           /* the last to come */
@@ -39,11 +43,18 @@ bool exchange_poll(exchange *x, int64_t nap_us);
 
 static inline bool exchange_is_settled(const exchange *x)
 {
-    return x->answered == x->sent || channel_is_dead(&x->channel);
+    return (x->answered == x->sent && x->ring.completed == x->ring.posted) ||
+           channel_is_dead(&x->channel);
 }
+
+/* Makes sure that the socket becomes readable when the exchange is settled, unless it is now. */
+void exchange_arm(exchange *x);
 
 /* The outcome of the request just sent, after waiting for it unless it was queued. */
 status exchange_finish(exchange *x, failure *error);
+
+/* The same for a request that goes through the ring, which must exist. */
+status exchange_post(exchange *x, const request *r, failure *error);
 
 /* Admits, sends and finishes a request with no payload. */
 status exchange_request(exchange *x, request *r, int fd, failure *error);

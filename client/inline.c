@@ -34,31 +34,63 @@ static bool receive_unit(exchange *x, const transfer *t, char *into, int64_t byt
     return !channel_is_dead(&x->channel);
 }
 
+static void deliver_whole(const transfer *t, const char *outputs)
+{
+    for (int i = 0; i < t->footprint->count; i++) {
+        const region *r = &t->footprint->operands[i].region;
+        if (is_inline(t, i) && t->footprint->operands[i].written) {
+            transfer_scatter(t, i, region_whole(r), outputs);
+            transfer_record_unit(t, i, region_whole(r));
+            outputs += region_packed_bytes(r);
+        }
+    }
+}
+
 void inline_receive(exchange *x, const transfer *t, const inline_outputs *outputs)
 {
     if (x->answer.payload_bytes != call_reply_bytes(t->call, t->footprint))
         channel_fail(&x->channel, &(failure){.code = STATUS_PROTOCOL,
                                              .message = "the daemon's reply has the wrong size"});
-    char *together = outputs->together;
-    if (together && !receive_unit(x, t, together, x->answer.payload_bytes))
+    if (outputs->together) {
+        if (receive_unit(x, t, outputs->together, x->answer.payload_bytes))
+            deliver_whole(t, outputs->together);
         return;
+    }
     for (int i = 0; i < t->footprint->count; i++) {
-        const region *r = &t->footprint->operands[i].region;
-        if (!is_inline(t, i) || !t->footprint->operands[i].written)
-            continue;
-        if (together) {
-            transfer_scatter(t, i, region_whole(r), together);
-            transfer_record_unit(t, i, region_whole(r));
-            together += region_packed_bytes(r);
-            continue;
-        }
-        for (rect piece = {0}; next_piece(r, &piece);) {
-            if (!receive_unit(x, t, x->pending, piece.rows * piece.cols * r->element_bytes))
+        const extent *e = &t->footprint->operands[i];
+        for (rect piece = {0}; is_inline(t, i) && e->written && next_piece(&e->region, &piece);) {
+            if (!receive_unit(x, t, x->pending, piece.rows * piece.cols * e->region.element_bytes))
                 return;
             transfer_scatter(t, i, piece, x->pending);
             transfer_record_unit(t, i, piece);
         }
     }
+}
+
+bool inline_fits_ring(const exchange *x, const transfer *t)
+{
+    return x->ring.shared &&
+           call_request_bytes(t->call) + call_reply_bytes(t->call, t->footprint) <=
+               RING_PAYLOAD_BYTES;
+}
+
+/* A call with an inline operand waits, so one payload is enough for the whole ring. */
+status inline_call_by_ring(exchange *x, const request *r, const transfer *t, failure *error)
+{
+    if (!transfer_reserve_units(t, MAX_OPERANDS))
+        return fail(error, STATUS_NO_MEMORY, "out of memory");
+    char *payload = x->ring.shared->payload;
+    for (int i = 0; i < t->footprint->count; i++) {
+        const extent *e = &t->footprint->operands[i];
+        if (is_inline(t, i) && e->read) {
+            transfer_gather(t, i, region_whole(&e->region), payload);
+            payload += region_packed_bytes(&e->region);
+        }
+    }
+    const status result = exchange_post(x, r, error);
+    if (result == STATUS_OK)
+        deliver_whole(t, payload);
+    return result;
 }
 
 status inline_send(exchange *x, request *r, const transfer *t, inline_outputs *outputs,

@@ -17,4 +17,10 @@ status inline_send(exchange *x, request *r, const transfer *t, inline_outputs *o
 /* After a successful answer. */
 void inline_receive(exchange *x, const transfer *t, const inline_outputs *outputs);
 
+/* Whether there is a ring, with room for the call's inline operands. */
+bool inline_fits_ring(const exchange *x, const transfer *t);
+
+/* The whole of such a call. */
+status inline_call_by_ring(exchange *x, const request *r, const transfer *t, failure *error);
+
 #endif

@@ -34,6 +34,7 @@ status memory_alloc_host(connection *c, int64_t bytes, void **out, failure *erro
         return fail(error, STATUS_NO_MEMORY,
                     "out of pinned host memory: %s wanted, but the quota is %s",
                     format_size(bytes).text, format_size(c->hello.pinned_quota_bytes).text);
+    connection_seek_ring(c);
     char *memory = NULL;
     result = memfd_share(&c->exchange, &(request){.op = REQUEST_MAP}, bytes, &memory, error);
     const bool shared = result == STATUS_OK;
@@ -62,8 +63,10 @@ status memory_alloc_device(connection *c, int64_t bytes, void **out, failure *er
 
 status memory_adopt_resident(connection *c, int64_t bytes, void **out, failure *error)
 {
-    *out = ranges_add_resident(&c->ranges, bytes, c->exchange.answer.handle);
-    return *out ? STATUS_OK : give_up(c, c->exchange.answer.handle, bytes, error);
+    const int64_t handle = c->exchange.answer.handle;
+    connection_seek_ring(c);
+    *out = ranges_add_resident(&c->ranges, bytes, handle);
+    return *out ? STATUS_OK : give_up(c, handle, bytes, error);
 }
 
 const char *memory_complaint(const connection *c, const range_info *range)

@@ -13,6 +13,7 @@ typedef struct {
     /* Not public. Tests change these to send small arrays the way that large ones go. */
     int64_t max_inline_bytes;
     int64_t slot_bytes;
+    bool avoids_ring;
 } client_options;
 
 status options_read(const char *const *list, client_options *out, failure *error);

@@ -1,8 +1,8 @@
 #include "client/staged.h"
 
-#include "client/cores.h"
 #include "client/memfd.h"
 #include "protocol/backoff.h"
+#include "protocol/cores.h"
 
 #include <sched.h>
 #include <sys/mman.h>

@@ -51,7 +51,10 @@ status watcher_start(watcher *w, exchange *x, pthread_mutex_t *lock, failure *er
 
 void watcher_update(watcher *w)
 {
-    if (!w->running || w->readable == exchange_is_settled(w->exchange))
+    if (!w->running)
+        return;
+    exchange_arm(w->exchange);
+    if (w->readable == exchange_is_settled(w->exchange))
         return;
     w->readable = !w->readable;
     eventfd_t count;

@@ -1,14 +1,19 @@
 /* How either side waits for something that cannot wake it: a word in shared memory, or a device.
- * It spins briefly, then naps for a small share of the time it has waited, so that a long wait
- * costs little CPU and overshoots by under 2%. */
+ * It spins briefly, then yields its core between looks, and then naps for a small share of the time
+ * it has waited, so that a long wait costs little CPU and overshoots by under half a percent. */
 #ifndef PROTOCOL_BACKOFF_H
 #define PROTOCOL_BACKOFF_H
 
 #include "protocol/numbers.h"
 
+#include <sched.h>
 #include <time.h>
 
-enum { SPIN_US = 1000 };
+enum {
+    BUSY_SPIN_US = 50, /* a small call takes less, so it makes no system call */
+    SPIN_US = 1000,
+    CORES_FOR_BUSY_SPIN = 4, /* with fewer, the one that is awaited may need this very core */
+};
 
 static inline int64_t clock_us(void)
 {
@@ -22,10 +27,20 @@ static inline struct timespec timespec_from_us(int64_t us)
     return (struct timespec){.tv_sec = us / 1000000, .tv_nsec = us % 1000000 * 1000};
 }
 
-/* 0 means: yield the core and look again. */
+/* Between two looks. */
+static inline void backoff_spin(bool keeps_core)
+{
+    if (!keeps_core)
+        sched_yield();
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+/* 0 means: spin. */
 static inline int64_t backoff_nap_us(int64_t waited_us)
 {
-    return waited_us < SPIN_US ? 0 : min64(waited_us / 64, 10000);
+    return waited_us < SPIN_US ? 0 : min64(waited_us / 256, 10000);
 }
 
 #endif

@@ -65,6 +65,15 @@ static inline int64_t *call_integer(const call *c, const arg_spec *arg)
                                                        : NULL);
 }
 
+/* Rounds to the routine's precision, so that "is it 0?" has one answer from now on. False if the
+ * value has an imaginary part that it may not have. */
+static inline bool call_set_scalar(call *c, const arg_spec *arg, scalar value)
+{
+    const element rounded = scalar_to_element(value, c->type);
+    c->scalars[arg->index] = scalar_load(&rounded, c->type);
+    return value.im == 0 || (arg->kind == ARG_SCALAR && type_is_complex(c->type));
+}
+
 static inline operand operand_at(const void *pointer, int64_t stride)
 {
     return (operand){.kind = pointer ? OPERAND_POINTER : OPERAND_NULL,

@@ -58,16 +58,6 @@ int64_t field_choice(field_reader r, const char *key, const choice_spec *choices
     return 0;
 }
 
-/* Rounded to the routine's precision here, so that "is it 0?" has one answer from now on. */
-static scalar decode_scalar(field_reader r, const arg_spec *arg, element_type type)
-{
-    const scalar value = field_scalar(r, arg->name);
-    if (value.im != 0 && (arg->kind == ARG_REAL_SCALAR || !type_is_complex(type)))
-        field_reject(r, arg->name, "real");
-    const element rounded = scalar_to_element(value, type);
-    return scalar_load(&rounded, type);
-}
-
 static int decode_same_as(field_reader r, const call *c)
 {
     char name[WORD_BYTES];
@@ -130,8 +120,8 @@ void call_decode(field_reader r, call *out)
             *call_integer(out, arg) = field_int(r, arg->name);
         else if (arg->kind == ARG_ARRAY)
             decode_operand(r, arg, out);
-        else
-            out->scalars[arg->index] = decode_scalar(r, arg, out->type);
+        else if (!call_set_scalar(out, arg, field_scalar(r, arg->name)))
+            field_reject(r, arg->name, "real");
     }
     if (r.error->code != STATUS_OK)
         failure_prefix(r.error, name);

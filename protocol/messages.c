@@ -11,7 +11,11 @@ static const char *const op_words[REQUEST_COUNT] = {
     [REQUEST_CALL] = "call",   [REQUEST_ALLOC] = "alloc",   [REQUEST_MAP] = "map",
     [REQUEST_FREE] = "free",   [REQUEST_SLOTS] = "slots",   [REQUEST_PUBLISH] = "publish",
     [REQUEST_OPEN] = "open",   [REQUEST_REMOVE] = "remove", [REQUEST_LIST] = "list",
+    [REQUEST_RING] = "ring",   [REQUEST_WAKE] = "wake",
 };
+
+static const char *const reply_words[] = {
+    [REPLY_ANSWER] = "reply", [REPLY_PROGRESS] = "progress", [REPLY_WAKE] = "wake"};
 
 static const struct {
     request_op op;
@@ -45,6 +49,10 @@ static const struct {
     NUMBER("compute_major", device.compute_major),
     NUMBER("compute_minor", device.compute_minor),
     NUMBER("memory", device.memory_bytes),
+    NUMBER("upload_rate", rates.upload_bytes),
+    NUMBER("download_rate", rates.download_bytes),
+    NUMBER("sgemm_rate", rates.sgemm_flops),
+    NUMBER("dgemm_rate", rates.dgemm_flops),
     NUMBER("device_quota", device_quota_bytes),
     NUMBER("device_used", device_used_bytes),
     NUMBER("resident_quota", resident_quota_bytes),
@@ -95,6 +103,7 @@ static void encode_info(const daemon_info *info, field_writer *w)
     field_open_map(&inner, "features", &features);
     field_put_flag(&features, op_words[REQUEST_MAP], true);
     field_put_flag(&features, op_words[REQUEST_SLOTS], true);
+    field_put_flag(&features, op_words[REQUEST_RING], true);
     field_put_flag(&features, op_words[REQUEST_PUBLISH], true);
     field_close_map(&inner, &features);
     field_close_map(w, &inner);
@@ -104,8 +113,8 @@ size_t reply_encode(const reply *r, char out[MAX_ENCODED_BYTES])
 {
     field_writer w;
     field_writer_open(&w, out, MAX_ENCODED_BYTES);
-    field_put_text(&w, "op", r->kind == REPLY_PROGRESS ? "progress" : "reply");
-    if (r->kind == REPLY_PROGRESS)
+    field_put_text(&w, "op", reply_words[r->kind]);
+    if (r->kind != REPLY_ANSWER)
         return field_writer_close(&w);
     field_put_int(&w, "id", r->id);
     field_put_int(&w, "status", r->error.code);
@@ -187,11 +196,11 @@ static void decode_reply(field_reader r, void *into)
     char word[16];
     field_text(r, "op", word, sizeof word);
     out->payload_bytes = decode_payload_bytes(r);
-    if (strcmp(word, "reply") != 0) {
-        out->kind = strcmp(word, "progress") == 0 ? REPLY_PROGRESS : REPLY_UNKNOWN;
-        return;
-    }
     out->kind = REPLY_ANSWER;
+    while (out->kind < REPLY_UNKNOWN && strcmp(word, reply_words[out->kind]) != 0)
+        out->kind++;
+    if (out->kind != REPLY_ANSWER)
+        return;
     out->id = field_int(r, "id");
     out->fatal = field_flag(r, "fatal");
     out->handle = field_int_or(r, "handle", 0);

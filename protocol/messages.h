@@ -24,6 +24,8 @@ typedef enum {
     REQUEST_MAP,
     REQUEST_FREE,
     REQUEST_SLOTS,
+    REQUEST_RING,
+    REQUEST_WAKE,
     REQUEST_PUBLISH,
     REQUEST_OPEN,
     REQUEST_REMOVE,
@@ -46,7 +48,7 @@ typedef struct {
 
 static inline bool request_takes_descriptor(request_op op)
 {
-    return op == REQUEST_MAP || op == REQUEST_SLOTS;
+    return op == REQUEST_MAP || op == REQUEST_SLOTS || op == REQUEST_RING;
 }
 
 /* What a back end says of itself. */
@@ -58,6 +60,12 @@ typedef struct {
     int64_t memory_bytes;
 } device_info;
 
+/* What the daemon measured when it started, each per second. */
+typedef struct {
+    int64_t upload_bytes, download_bytes;
+    int64_t sgemm_flops, dgemm_flops;
+} device_rates;
+
 /* The answer to `hello` and `info`. Quotas and usage are those of the user who asks. */
 typedef struct {
     int64_t version;
@@ -65,13 +73,14 @@ typedef struct {
     char instance[24];
     char note[256]; /* why the back end is not the GPU's, or empty */
     device_info device;
+    device_rates rates;
     int64_t device_quota_bytes, device_used_bytes, resident_quota_bytes;
     int64_t pinned_quota_bytes, pinned_used_bytes;
     int64_t inline_quota_bytes, inline_used_bytes;
     int64_t max_message_bytes, max_in_flight;
 } daemon_info;
 
-typedef enum { REPLY_ANSWER, REPLY_PROGRESS, REPLY_UNKNOWN } reply_kind;
+typedef enum { REPLY_ANSWER, REPLY_PROGRESS, REPLY_WAKE, REPLY_UNKNOWN } reply_kind;
 
 typedef struct {
     reply_kind kind;

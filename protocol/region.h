@@ -71,6 +71,11 @@ rect region_clip(const region *r, rect part);
  * `max_elements`: whole columns where one fits. False when there is none left. */
 bool rect_next_piece(rect whole, int64_t max_elements, rect *piece);
 
+static inline bool rect_is_empty(rect r)
+{
+    return r.rows <= 0 || r.cols <= 0;
+}
+
 static inline rect rect_transposed(rect r)
 {
     return (rect){r.col, r.cols, r.row, r.rows};

@@ -402,7 +402,8 @@ bool routine_find(const char *name, family_id *family, element_type *type)
 {
     for (int f = 0; f < FAMILY_COUNT; f++) {
         for (int t = 0; t < PRECISION_COUNT; t++) {
-            if (families[f].names[t] && strcmp(families[f].names[t], name) == 0) {
+            const char *known = families[f].names[t];
+            if (known && known[0] == name[0] && strcmp(known, name) == 0) {
                 *family = (family_id)f;
                 *type = (element_type)t;
                 return true;

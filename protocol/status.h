@@ -3,6 +3,7 @@
 #ifndef PROTOCOL_STATUS_H
 #define PROTOCOL_STATUS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,6 +26,12 @@ typedef enum {
     STATUS_NOT_FOUND = 15,
     STATUS_COUNT
 } status;
+
+/* After these, a connection is dead. */
+static inline bool status_is_fatal(status code)
+{
+    return code >= STATUS_LOST && code <= STATUS_PROTOCOL;
+}
 
 typedef struct {
     const char *constant; /* its name in gpublas.h */

@@ -1,5 +1,6 @@
 add_library(planner STATIC
-  plan/lower.c plan/plan.c plan/product.c plan/quaternion.c plan/sweep.c plan/whole.c)
+  plan/builder.c plan/lower.c plan/plan.c plan/product.c plan/quaternion.c plan/sweep.c
+  plan/symmetry.c plan/triangular.c plan/whole.c hazards.c policy.c)
 target_link_libraries(planner PUBLIC protocol m)
 
 add_library(cpu_backend STATIC
@@ -9,8 +10,9 @@ target_link_libraries(cpu_backend PUBLIC protocol Threads::Threads m ${CMAKE_DL_
 target_compile_options(cpu_backend PRIVATE -fno-strict-aliasing)
 
 add_executable(gpublasd
-  account.c buffers.c connection.c device.c engine.c executor.c intake.c listener.c log.c main.c
-  mapping.c names.c outlet.c server.c session.c settings.c staging.c task.c)
+  account.c batcher.c buffers.c calibration.c connection.c device.c engine.c executor.c intake.c
+  listener.c log.c main.c mapping.c names.c outlet.c quick.c ring_reader.c server.c session.c
+  settings.c staging.c task.c)
 target_link_libraries(gpublasd PRIVATE planner cpu_backend PkgConfig::LIBUV)
 target_compile_definitions(gpublasd PRIVATE CUDA_MODULE_FROM_BIN="../lib/gpublas/backend-cuda.so")
 install(TARGETS gpublasd RUNTIME DESTINATION bin)
@@ -18,7 +20,7 @@ install(TARGETS gpublasd RUNTIME DESTINATION bin)
 if(HAVE_CUDA)
   add_library(backend-cuda MODULE
     backend/cuda/cuda.c backend/cuda/vendor.c backend/cuda/cells.cu
-    backend/cuda/reductions.cu)
+    backend/cuda/reductions.cu backend/cuda/tiny.cu)
   target_link_libraries(backend-cuda PRIVATE protocol CUDA::cublas CUDA::cudart_static)
   set(cuda_options --extended-lambda -Xcompiler=-Wall,-Wextra)
   if(GPUBLAS_WERROR)

@@ -25,7 +25,7 @@ struct connection {
     int closings_left; /* libuv's of the handle, and the executor's of the session */
 
     session session;
-    job end;
+    job wake, last, end;
     intake intake;
     outlet outlet;
 };
@@ -53,6 +53,7 @@ static void count_closing(connection *c)
         return;
     connections *all = c->all;
     LIST_REMOVE(c, open);
+    close(c->intake.socket);
     free(c);
     if (LIST_EMPTY(&all->open))
         all->on_last_gone(all);
@@ -60,9 +61,7 @@ static void count_closing(connection *c)
 
 static void on_closed(uv_handle_t *handle)
 {
-    connection *c = handle->data;
-    close(c->intake.socket);
-    count_closing(c);
+    count_closing(handle->data);
 }
 
 static void submit(connection *c, job *j)
@@ -87,7 +86,7 @@ static void close_connection(connection *c)
     intake_destroy(&c->intake);
     c->all->memory_was_freed = true;
     uv_close((uv_handle_t *)&c->poll, on_closed);
-    c->end.ends_session = true;
+    shutdown(c->intake.socket, SHUT_RDWR);
     submit(c, &c->end);
 }
 
@@ -106,12 +105,17 @@ static bool read_requests(connection *c)
         const intake_result result = intake_next(&c->intake, &j);
         set_starved(c, result == INTAKE_NEEDS_MEMORY);
         c->input_ended = result == INTAKE_ENDED || (j && j->reply.fatal);
-        if (!j)
+        if (result == INTAKE_NEEDS_BYTES || result == INTAKE_NEEDS_MEMORY)
             return result == INTAKE_NEEDS_BYTES;
-        if (j->reply.fatal)
+        if (result == INTAKE_WAKE && !atomic_exchange(&c->session.has_wake, true))
+            executor_submit(c->all->executor, &c->wake);
+        if (j && j->reply.fatal)
             log_line(LEVEL_WARNING, "dropping process %d: %s", (int)c->pid, j->reply.error.message);
-        c->unanswered++;
-        submit(c, j);
+        c->unanswered += (j != NULL) + c->input_ended;
+        if (j)
+            submit(c, j);
+        if (c->input_ended)
+            submit(c, &c->last);
     }
     return false;
 }
@@ -187,7 +191,10 @@ void connections_add(connections *all, int socket)
     c->poll.data = c;
     c->all = all;
     c->pid = peer.pid;
-    session_init(&c->session, d, a, &all->executor->names, all->about);
+    c->wake = (job){.origin = JOB_WAKE, .session = &c->session};
+    c->last.origin = JOB_LAST;
+    c->end.origin = JOB_END;
+    session_init(&c->session, socket, d, a, &all->executor->names, all->about);
     intake_init(&c->intake, socket, a, &d->chores);
     outlet_init(&c->outlet, socket);
     LIST_INSERT_HEAD(&all->open, c, open);
@@ -201,8 +208,11 @@ void connections_deliver(connections *all)
     for (job *j; (j = (job *)mail_pop(&answered));) {
         connection *c = j->connection;
         const job *next = (job *)STAILQ_FIRST(&answered);
-        if (j->ends_session) {
+        if (j->origin == JOB_END) {
             count_closing(c);
+        } else if (j->origin == JOB_LAST) {
+            c->unanswered--;
+            service(c);
         } else if (c->is_closed) {
             all->memory_was_freed |= intake_release(&c->intake, j);
         } else {
@@ -225,7 +235,7 @@ static void for_each_open(connections *all, void (*action)(connection *c))
 
 static void send_progress(connection *c)
 {
-    if (c->unanswered > 0 || c->is_starved) {
+    if (c->unanswered > 0 || c->is_starved || c->session.ring.has_work) {
         outlet_add_progress(&c->outlet);
         service(c);
     }

@@ -1,6 +1,7 @@
 #include "server/device.h"
 
 #include "server/backend/cpu/cpu.h"
+#include "server/calibration.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,10 +12,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#define ALL_BOUNCE_BYTES ((int64_t)BOUNCE_COUNT * BOUNCE_BYTES)
-
-enum { WARM_UP_SIZE = 64 };
 
 static const backend *open_cuda(int index, failure *error)
 {
@@ -61,46 +58,13 @@ static void open_lanes(device *d)
     }
 }
 
-static void finish(device *d, stream *s)
-{
-    const int64_t ticket = device_mark(d, s);
-    while (s->reached < ticket && !d->backend->failure())
-        if (!device_poll(d))
-            usleep(100);
-}
-
-/* Kernels load lazily, and loading one can stall every stream. This also shows early whether the
- * module has code for this GPU at all. */
-static void warm_up(device *d, stream *s, char *memory, int64_t array_bytes)
-{
-    for (element_type type = TYPE_F32; type <= TYPE_C128; type++) {
-        primitive p = {.op = OP_FILL,
-                       .type = type,
-                       .trans_a = TRANS_NONE,
-                       .trans_b = TRANS_NONE,
-                       .m = WARM_UP_SIZE,
-                       .n = (int64_t)WARM_UP_SIZE * PRIMITIVE_ARRAYS,
-                       .k = WARM_UP_SIZE,
-                       .strides = {WARM_UP_SIZE, WARM_UP_SIZE, WARM_UP_SIZE}};
-        for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
-            p.arrays[i] = memory + i * array_bytes / type_bytes(TYPE_C128) * type_bytes(type);
-        d->backend->run(s->handle, &p);
-        p.n = WARM_UP_SIZE;
-        p.alpha.re = 1;
-        const primitive_op ops[] = {OP_GEMM, OP_GEMV, OP_AXPY, OP_DOT, OP_NRM2};
-        for (int i = 0; i < COUNT_OF(ops); i++) {
-            p.op = ops[i];
-            d->backend->run(s->handle, &p);
-        }
-    }
-    finish(d, s);
-}
-
 static void stop(device *d)
 {
     for (int i = 0; i < STREAM_COUNT; i++)
         if (d->streams[i].handle)
             d->backend->stream_close(d->streams[i].handle);
+    if (d->pockets)
+        d->backend->free(d->pockets);
     if (d->bounce_mapped)
         d->backend->unpin(d->bounce_host);
     if (d->bounce_host != MAP_FAILED)
@@ -111,20 +75,16 @@ static bool start(device *d, const backend *chosen, failure *error)
 {
     if (!chosen)
         return false;
-    *d = (device){.backend = chosen, .bounce_free = all_free(BOUNCE_COUNT)};
+    *d = (device){.backend = chosen,
+                  .bounce_free = all_free(BOUNCE_COUNT),
+                  .pockets_free = all_free(POCKET_COUNT)};
     d->bounce_host =
         mmap(NULL, ALL_BOUNCE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (d->bounce_host != MAP_FAILED)
         d->bounce_mapped = chosen->pin(d->bounce_host, ALL_BOUNCE_BYTES);
     open_lanes(d);
-    const int64_t array_bytes = type_bytes(TYPE_C128) * WARM_UP_SIZE * WARM_UP_SIZE;
-    char *memory = chosen->failure() ? NULL : chosen->alloc(PRIMITIVE_ARRAYS * array_bytes);
-    if (memory) {
-        for (int i = 0; i < COUNT_OF(d->lanes); i++)
-            warm_up(d, d->lanes[i].streams[QUEUE_RUN], memory, array_bytes);
-        chosen->free(memory);
-    }
-    if (memory && d->bounce_mapped && !chosen->failure())
+    d->pockets = chosen->failure() ? NULL : chosen->alloc(ALL_POCKET_BYTES);
+    if (d->pockets && d->bounce_mapped && calibrate(d))
         return true;
     failure_set(error, STATUS_DEVICE, "", "%s",
                 chosen->failure() ? chosen->failure() : "not enough memory to start");
@@ -170,6 +130,27 @@ int64_t device_mark(device *d, stream *s)
 {
     d->backend->mark(s->handle);
     return ++s->marked;
+}
+
+int64_t device_run_batch(device *d, stream *s, const primitive *items, int count)
+{
+    d->backend->run_batch(s->handle, items, count);
+    return ++s->marked;
+}
+
+char *device_take_workspace(device *d, int64_t bytes)
+{
+    const int pocket = bytes <= POCKET_BYTES ? take_free(&d->pockets_free) : -1;
+    return pocket < 0 ? d->backend->alloc(bytes) : d->pockets + (int64_t)pocket * POCKET_BYTES;
+}
+
+void device_return_workspace(device *d, char *workspace)
+{
+    const uintptr_t offset_bytes = (uintptr_t)workspace - (uintptr_t)d->pockets;
+    if (offset_bytes < ALL_POCKET_BYTES)
+        give_back(&d->pockets_free, (int)(offset_bytes / POCKET_BYTES));
+    else
+        d->backend->free(workspace);
 }
 
 lane *device_pick_lane(device *d, bool is_short)

@@ -9,9 +9,12 @@
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 
-/* Eight streams in all, which is as many hardware queues as CUDA opens by default. */
-enum { LONG_LANES = 2, SHORT_LANES = 2, STREAM_COUNT = LONG_LANES * QUEUE_COUNT + SHORT_LANES };
+enum { LONG_LANES = 2, SHORT_LANES = 4, STREAM_COUNT = LONG_LANES * QUEUE_COUNT + SHORT_LANES };
 enum { BOUNCE_COUNT = 32, BOUNCE_BYTES = 256 << 10 };
+enum { POCKET_COUNT = 32, POCKET_BYTES = 512 << 10 };
+
+#define ALL_BOUNCE_BYTES ((int64_t)BOUNCE_COUNT * BOUNCE_BYTES)
+#define ALL_POCKET_BYTES ((int64_t)POCKET_COUNT * POCKET_BYTES)
 
 typedef struct {
     backend_stream *handle;
@@ -29,6 +32,7 @@ typedef struct {
 typedef struct {
     const backend *backend;
     char note[256]; /* why `auto` fell back to the CPU */
+    device_rates rates;
     stream streams[STREAM_COUNT];
     lane lanes[LONG_LANES + SHORT_LANES];
 
@@ -36,10 +40,14 @@ typedef struct {
     char *bounce_host, *bounce_mapped;
     uint64_t bounce_free;
 
+    /* Device memory that spares small calls an allocation. */
+    char *pockets;
+    uint64_t pockets_free;
+
     worker chores; /* pins, unpins and unmaps, which are too slow for the loop or the executor */
 } device;
 
-/* Returns once the back end has been warmed up. */
+/* Returns once the back end has been warmed up and measured. */
 status device_open(device *d, backend_choice choice, int index, failure *error);
 void device_close(device *d);
 
@@ -48,6 +56,13 @@ bool device_poll(device *d);
 
 /* The value that `reached` has once the stream's work so far is finished. */
 int64_t device_mark(device *d, stream *s);
+
+/* Gives the batch's mark. */
+int64_t device_run_batch(device *d, stream *s, const primitive *items, int count);
+
+/* Memory for one call: a pocket if that will do. NULL if there is none. */
+char *device_take_workspace(device *d, int64_t bytes);
+void device_return_workspace(device *d, char *workspace);
 
 /* The least busy lane of the kind. The caller counts itself in `users`. */
 lane *device_pick_lane(device *d, bool is_short);

@@ -103,12 +103,14 @@ static bool begin_piece(engine *e, queue_id queue, const step *s)
         rect_next_piece(whole, piece_bytes[p->route] / element_bytes, &t->piece);
     }
 
+    /* A piece that misses a triangle still counts towards its step, as one masked element. */
+    rect part = region_clip(&p->region, t->piece);
+    part = rect_is_empty(part) ? (rect){t->piece.row, 1, t->piece.col, 1} : part;
     flight *f = flight_at(e, queue, t->begun++);
     *f = (flight){.port = p,
-                  .part = t->piece,
-                  .on_device =
-                      address_of(e, s->move.place) +
-                      (t->piece.row - whole.row + (t->piece.col - whole.col) * ld) * element_bytes,
+                  .part = part,
+                  .on_device = address_of(e, s->move.place) +
+                               (part.row - whole.row + (part.col - whole.col) * ld) * element_bytes,
                   .pitch_bytes = ld * element_bytes,
                   .slot = slot,
                   .ends_step = rect_ends_with(whole, t->piece),
@@ -144,7 +146,7 @@ static char *bounce_at(char *buffers, const flight *f)
     return buffers + (int64_t)f->slot * BOUNCE_BYTES;
 }
 
-/* An upload takes a triangle's whole rectangle, which the copy engines can do. A download never
+/* An upload takes a piece's whole rectangle, which the copy engines can do. A download never
  * does: the rest of the rectangle is not the call's to write, and on the device is stale. */
 static strided_copy unmasked(strided_copy copy)
 {

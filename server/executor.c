@@ -1,23 +1,22 @@
 #include "server/executor.h"
 
 #include "protocol/backoff.h"
+#include "protocol/cores.h"
 #include "server/log.h"
 
-#include <sched.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
 
 enum {
     TIDY_INTERVAL_US = 1000000,
     TRIM_AFTER_US = 10000000, /* idle this long, the device's cached memory goes back */
-    IDLE_SPIN_US = 50,        /* a busy client's next request comes within this */
 };
 
 /* False once it is told to stop. */
 static bool take_jobs(executor *x, int64_t wait_us)
 {
     mail_queue jobs = STAILQ_HEAD_INITIALIZER(jobs);
-    if (wait_us == 0)
-        sched_yield();
-    mailbox_collect(&x->inbox, &jobs, max64(wait_us, 0));
+    mailbox_collect(&x->inbox, &jobs, wait_us);
     for (job *j; (j = (job *)mail_pop(&jobs));) {
         session *s = j->session;
         if (!s)
@@ -32,20 +31,33 @@ static bool take_jobs(executor *x, int64_t wait_us)
     return true;
 }
 
-static bool take_turns(executor *x)
+/* So that no session is always last to find room in a batch. */
+static void rotate_turns(executor *x)
+{
+    session *first = TAILQ_FIRST(&x->active);
+    if (first) {
+        TAILQ_REMOVE(&x->active, first, active);
+        TAILQ_INSERT_TAIL(&x->active, first, active);
+    }
+}
+
+static bool take_turns(executor *x, int64_t now_us)
 {
     mail_queue answered = STAILQ_HEAD_INITIALIZER(answered);
     bool moved = device_poll(x->device);
     const char *fault = x->device->backend->failure();
     if (fault && !x->device_failed)
         log_line(LEVEL_ERROR, "the device failed while %s", fault);
-    x->device_failed = fault;
+    if (fault)
+        x->device_failed = true;
+    batcher_land(x->batcher);
 
     for (session *s = TAILQ_FIRST(&x->active), *next; s; s = next) {
         next = TAILQ_NEXT(s, active);
         if (fault)
             session_abandon(s, fault, &answered);
-        const outcome result = fault ? OUTCOME_DONE : session_turn(s, &answered);
+        const outcome result =
+            fault ? OUTCOME_DONE : session_turn(s, x->batcher, now_us, &answered);
         moved |= result != OUTCOME_WAITING;
         if (result != OUTCOME_DONE)
             continue;
@@ -56,6 +68,9 @@ static bool take_turns(executor *x)
             mail_push(&answered, &s->end->mail);
         }
     }
+    batcher_launch(x->batcher);
+    if (moved)
+        rotate_turns(x);
     if (!STAILQ_EMPTY(&answered) || fault) {
         for (mail *item; (item = mail_pop(&answered));)
             mailbox_post(&x->outbox, item);
@@ -78,23 +93,23 @@ static void tidy(executor *x, int64_t now_us, int64_t quiet_us)
 static void *execute(void *context)
 {
     executor *x = context;
+    const bool has_spare_cores = usable_cores() >= CORES_FOR_BUSY_SPIN;
+    prctl(PR_SET_TIMERSLACK, 1000); /* by default a nap may take 50 us more */
     int64_t moved_at_us = clock_us(), tidied_at_us = moved_at_us;
-    /* A negative wait does not even yield. */
-    for (int64_t wait_us = -1; take_jobs(x, wait_us);) {
-        const bool moved = take_turns(x);
+    for (int64_t wait_us = 0; take_jobs(x, wait_us);) {
         const int64_t now_us = clock_us();
+        const bool moved = take_turns(x, now_us);
         moved_at_us = moved ? now_us : moved_at_us;
         const int64_t quiet_us = now_us - moved_at_us;
         if (now_us - tidied_at_us >= TIDY_INTERVAL_US && !x->device_failed) {
             tidy(x, now_us, quiet_us);
             tidied_at_us = now_us;
         }
-        if (moved)
-            wait_us = -1;
-        else if (TAILQ_EMPTY(&x->active))
-            wait_us = quiet_us < IDLE_SPIN_US ? 0 : TIDY_INTERVAL_US;
-        else
-            wait_us = backoff_nap_us(quiet_us);
+        wait_us = !TAILQ_EMPTY(&x->active)  ? backoff_nap_us(quiet_us)
+                  : quiet_us < BUSY_SPIN_US ? 0
+                                            : TIDY_INTERVAL_US;
+        if (!moved && wait_us == 0)
+            backoff_spin(has_spare_cores && quiet_us < BUSY_SPIN_US);
     }
     names_stop(&x->names, !x->device_failed);
     return NULL;
@@ -107,7 +122,10 @@ bool executor_start(executor *x, device *d, void (*wake)(void *context), void *w
     mailbox_init(&x->outbox);
     LIST_INIT(&x->all);
     TAILQ_INIT(&x->active);
-    if (!names_start(&x->names) || pthread_create(&x->thread, NULL, execute, x) != 0)
+    x->batcher = malloc(sizeof *x->batcher);
+    if (x->batcher)
+        batcher_init(x->batcher, d);
+    if (!x->batcher || !names_start(&x->names) || pthread_create(&x->thread, NULL, execute, x) != 0)
         return false;
     pthread_setname_np(x->thread, "executor");
     return true;
@@ -128,4 +146,5 @@ void executor_stop(executor *x)
     job last = {.session = NULL};
     executor_submit(x, &last);
     pthread_join(x->thread, NULL);
+    free(x->batcher);
 }

@@ -14,6 +14,7 @@ typedef struct {
 
     pthread_t thread;
     registry names;
+    batcher *batcher;
     LIST_HEAD(, session) all;
     TAILQ_HEAD(, session) active;
 } executor;

@@ -224,6 +224,11 @@ intake_result intake_next(intake *in, job **out)
     if (result == FRAME_BAD)
         return hand_over(in, &fault, out);
     read_request(in, message, in->partial);
+    if (in->partial->request.op == REQUEST_WAKE && !job_has_failed(in->partial)) {
+        intake_release(in, in->partial);
+        in->partial = NULL;
+        return INTAKE_WAKE;
+    }
     return read_payload(in, out);
 }
 

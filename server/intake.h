@@ -28,6 +28,7 @@ typedef struct {
 
 typedef enum {
     INTAKE_JOB,
+    INTAKE_WAKE, /* the ring has records */
     INTAKE_NEEDS_BYTES,
     INTAKE_NEEDS_MEMORY, /* try again when a payload has been freed */
     INTAKE_ENDED,

@@ -13,11 +13,20 @@ typedef enum {
     OUTCOME_DONE, /* the reply is filled in, with a failure or without */
 } outcome;
 
+/* The last three are not requests: each connection has one of each, and none gets a reply. */
+typedef enum {
+    JOB_FROM_SOCKET,
+    JOB_FROM_RING, /* made and answered by the executor */
+    JOB_WAKE,      /* the ring has records; it does not come back */
+    JOB_LAST,      /* nothing more is read; it comes back after all that was posted before it */
+    JOB_END,       /* the client has gone */
+} job_origin;
+
 typedef struct job {
     mail mail;
     struct connection *connection;
     struct session *session;
-    bool ends_session; /* not a request: the client has gone */
+    job_origin origin;
 
     request request;
     footprint footprint;
@@ -27,6 +36,8 @@ typedef struct job {
     reply reply;            /* a failure here refuses the request before it starts */
 
     /* The executor's notes between turns. */
+    int64_t after_records; /* this many of the ring's come before it */
+    bool follows_failure;  /* of a queued request */
     bool begun;
     struct buffer *buffer;
     struct task *task;

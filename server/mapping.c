@@ -1,9 +1,11 @@
 #include "server/mapping.h"
 
+#include "protocol/ring.h"
 #include "protocol/slots.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +36,7 @@ static status map(mapping *m, int fd, failure *error)
     m->host = mmap(NULL, (size_t)m->bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (m->host == MAP_FAILED)
         return fail(error, STATUS_SYSTEM, "cannot map the memfd for writing: %s", strerror(errno));
-    if (m->use == MAPPING_SLOTS || fcntl(fd, F_ADD_SEALS, F_SEAL_FUTURE_WRITE) == 0)
+    if (m->use != MAPPING_ARRAY || fcntl(fd, F_ADD_SEALS, F_SEAL_FUTURE_WRITE) == 0)
         return STATUS_OK;
     const int cause = errno;
     munmap(m->host, (size_t)m->bytes);
@@ -89,8 +91,12 @@ status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **ou
 {
     int64_t bytes = 0;
     status result = measure_memfd(fd, &bytes, error);
+    if (result == STATUS_OK && use == MAPPING_RING && bytes != sizeof(ring))
+        result = fail(error, STATUS_ARGUMENT, "the memfd has %" PRId64 " bytes, but a ring has %zu",
+                      bytes, sizeof(ring));
+    const int64_t pinned_bytes = use == MAPPING_RING ? 0 : bytes;
     if (result == STATUS_OK)
-        result = account_require(a, RESOURCE_PINNED, bytes, error);
+        result = account_require(a, RESOURCE_PINNED, pinned_bytes, error);
     if (result != STATUS_OK)
         return result;
     result = account_require(a, RESOURCE_MAPPINGS, 1, error);
@@ -101,13 +107,14 @@ status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **ou
         result = m ? map(m, fd, error) : fail(error, STATUS_NO_MEMORY, "out of memory");
         if (result == STATUS_OK) {
             *out = m;
-            start(m, do_pin);
+            if (pinned_bytes > 0)
+                start(m, do_pin);
             return STATUS_OK;
         }
         free(m);
         account_release(a, RESOURCE_MAPPINGS, 1);
     }
-    account_release(a, RESOURCE_PINNED, bytes);
+    account_release(a, RESOURCE_PINNED, pinned_bytes);
     return result;
 }
 

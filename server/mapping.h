@@ -11,6 +11,7 @@
 typedef enum {
     MAPPING_ARRAY, /* sealed so that no holes can be punched, which would part it from its pins */
     MAPPING_SLOTS, /* unpinning gives the slots' pages back to the system */
+    MAPPING_RING,  /* never pinned */
 } mapping_use;
 
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     atomic_bool busy;
 } mapping;
 
-/* Checks the descriptor, maps it and starts to pin it. The caller still closes `fd`. */
+/* Checks the descriptor, maps it and starts to pin it, unless it is a ring.
+ * The caller still closes `fd`. */
 status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **out, failure *error);
 
 /* Charges the account and starts to pin. */

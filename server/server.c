@@ -131,6 +131,7 @@ static void describe(daemon_info *out, const device *d)
     *out = (daemon_info){.version = PROTOCOL_VERSION,
                          .release = GPUBLAS_RELEASE,
                          .device = d->backend->info,
+                         .rates = d->rates,
                          .max_message_bytes = MAX_MESSAGE_BYTES,
                          .max_in_flight = MAX_IN_FLIGHT};
     snprintf(out->instance, sizeof out->instance, "%016" PRIx64, instance);

@@ -2,21 +2,47 @@
 
 #include "server/task.h"
 
+#include <stdlib.h>
+
 enum { MAX_RUNNING = 16, STARTS_PER_TURN = 16 };
 
-void session_init(session *s, device *d, account *a, registry *names, const daemon_info *about)
+void session_init(session *s, int socket, device *d, account *a, registry *names,
+                  const daemon_info *about)
 {
-    *s = (session){.about = about, .names = names, .buffers = {.device = d, .account = a}};
+    *s = (session){.about = about,
+                   .names = names,
+                   .buffers = {.device = d, .account = a},
+                   .ring.socket = socket};
     STAILQ_INIT(&s->waiting);
     STAILQ_INIT(&s->started);
+    STAILQ_INIT(&s->spare_jobs);
+    STAILQ_INIT(&s->spare_tasks);
 }
 
 void session_accept(session *s, job *j)
 {
-    if (j->ends_session)
+    if (j->origin == JOB_WAKE) {
+        s->has_wake = false;
+    } else if (j->origin == JOB_END) {
         s->end = j;
-    else
+        s->ring.is_shut = true;
+    } else {
+        j->after_records = ring_look(&s->ring);
+        s->ring.is_shut |= j->origin == JOB_LAST;
         mail_push(&s->waiting, &j->mail);
+    }
+}
+
+static void *take_spare(mail_queue *spares, size_t bytes)
+{
+    return STAILQ_EMPTY(spares) ? malloc(bytes) : mail_pop(spares);
+}
+
+static void free_spares(session *s)
+{
+    STAILQ_CONCAT(&s->spare_jobs, &s->spare_tasks);
+    while (!STAILQ_EMPTY(&s->spare_jobs))
+        free(mail_pop(&s->spare_jobs));
 }
 
 static void describe(const session *s, reply *out)
@@ -33,22 +59,27 @@ static void describe(const session *s, reply *out)
     out->info.inline_used_bytes = account_used(a, RESOURCE_INLINE);
 }
 
-static void drop_task(job *j)
+static void drop_task(session *s, job *j)
 {
-    if (j->task)
-        task_destroy(j->task);
+    if (!j->task)
+        return;
+    task_release(j->task);
+    STAILQ_INSERT_HEAD(&s->spare_tasks, &j->task->mail, link);
     j->task = NULL;
 }
 
-/* Once it is done here, a call that still has its task is running. */
+/* Once it is done here, a call that has not failed and still has its task is running. */
 static outcome start_call(session *s, job *j, const task *earlier)
 {
     if (j->footprint.effect == EFFECT_NONE)
         return OUTCOME_DONE;
-    if (!j->task)
-        j->task = task_create(j, &s->buffers, &s->staging);
-    if (!j->task)
-        return OUTCOME_DONE;
+    if (!j->task) {
+        j->task = take_spare(&s->spare_tasks, sizeof(task));
+        if (!j->task)
+            failure_set(&j->reply.error, STATUS_NO_MEMORY, "", "out of memory");
+        if (!j->task || !task_init(j->task, j, &s->buffers, &s->staging))
+            return OUTCOME_DONE;
+    }
     const outcome result = task_admit(j->task, earlier, &j->reply.error);
     if (job_has_failed(j))
         failure_prefix(&j->reply.error, call_name(&j->request.call));
@@ -76,9 +107,13 @@ static outcome start(session *s, job *j, const task *earlier)
     case REQUEST_MAP:
         return buffers_map(&s->buffers, j);
     case REQUEST_FREE:
+        quick_forget_buffers(&s->quick);
         return buffers_free(&s->buffers, j);
     case REQUEST_SLOTS:
         return staging_open(&s->staging, s->buffers.device, s->buffers.account, j);
+    case REQUEST_RING:
+        ring_open(&s->ring, s->buffers.device, s->buffers.account, j);
+        return OUTCOME_DONE;
     case REQUEST_PUBLISH:
         return names_publish(s->names, &s->buffers, j);
     case REQUEST_OPEN:
@@ -102,23 +137,48 @@ static bool run(session *s, job *j)
         engine_cancel(&j->task->engine);
     const outcome result = engine_turn(&j->task->engine);
     if (result == OUTCOME_DONE) {
-        drop_task(j);
+        drop_task(s, j);
         s->running--;
     }
     return result != OUTCOME_WAITING;
 }
 
-static bool start_some(session *s, const task *earlier)
+/* Sets `next`, if a request is ready for that. Batched calls and jobs do not share a stream, so
+ * each kind starts only when none of the other is under way. */
+static void choose_next(session *s, batcher *b)
+{
+    const job *from_socket = (job *)STAILQ_FIRST(&s->waiting);
+    const int64_t limit = s->end        ? 0
+                          : from_socket ? from_socket->after_records
+                                        : ring_look(&s->ring);
+    if (s->ring.taken >= limit) {
+        s->next = (job *)mail_pop(&s->waiting);
+        return;
+    }
+    if (STAILQ_EMPTY(&s->started) && !s->skipping &&
+        quick_start(&s->quick, b, &s->ring, limit, &s->buffers) == QUICK_LATER)
+        return;
+    s->next = take_spare(&s->spare_jobs, sizeof(job));
+    if (s->next)
+        ring_take_job(&s->ring, s->next);
+}
+
+static bool start_some(session *s, batcher *b, const task *earlier)
 {
     for (int count = 0; count < STARTS_PER_TURN; count++) {
-        job *j = (job *)STAILQ_FIRST(&s->waiting);
-        const outcome result = j ? start(s, j, earlier) : OUTCOME_WAITING;
+        if (!s->next)
+            choose_next(s, b);
+        job *j = s->next;
+        const outcome result =
+            j && quick_is_idle(&s->quick) ? start(s, j, earlier) : OUTCOME_WAITING;
         if (result != OUTCOME_DONE)
             return count > 0 || result == OUTCOME_MOVED;
-        mail_push(&s->started, mail_pop(&s->waiting));
+        s->next = NULL;
+        mail_push(&s->started, &j->mail);
+        j->follows_failure = s->skipping;
         s->skipping = j->request.queued && (s->skipping || job_has_failed(j));
         if (job_has_failed(j))
-            drop_task(j);
+            drop_task(s, j);
         if (j->task) {
             s->running++;
             run(s, j);
@@ -128,9 +188,32 @@ static bool start_some(session *s, const task *earlier)
     return true;
 }
 
-outcome session_turn(session *s, mail_queue *answered)
+static void answer_finished(session *s, mail_queue *answered)
 {
-    bool moved = false;
+    for (job *j; (j = (job *)STAILQ_FIRST(&s->started)) && !j->task;) {
+        mail_pop(&s->started);
+        if (j->origin == JOB_FROM_RING)
+            ring_answer(&s->ring, j);
+        mail_push(j->origin == JOB_FROM_RING ? &s->spare_jobs : answered, &j->mail);
+    }
+}
+
+/* Whether a session with no work can do without more turns. */
+static bool come_to_rest(session *s, int64_t now_us)
+{
+    if (s->end ? !staging_close(&s->staging) : !ring_rest(&s->ring, now_us))
+        return false;
+    free_spares(s);
+    if (s->end) {
+        ring_close(&s->ring);
+        buffers_clear(&s->buffers);
+    }
+    return true;
+}
+
+outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answered)
+{
+    bool moved = quick_finish(&s->quick, &s->ring);
     const task *last = NULL;
     mail *item;
     STAILQ_FOREACH (item, &s->started, link) {
@@ -138,24 +221,32 @@ outcome session_turn(session *s, mail_queue *answered)
         moved |= j->task && run(s, j);
         last = j->task ? j->task : last;
     }
-    moved |= start_some(s, last);
-    while (!STAILQ_EMPTY(&s->started) && !((job *)STAILQ_FIRST(&s->started))->task)
-        mail_push(answered, mail_pop(&s->started));
+    answer_finished(s, answered);
+    const int64_t taken = s->ring.taken;
+    moved |= start_some(s, b, last) || s->ring.taken > taken;
+    answer_finished(s, answered);
+    ring_publish(&s->ring, now_us);
 
-    const bool idle = STAILQ_EMPTY(&s->started) && STAILQ_EMPTY(&s->waiting);
-    if (!idle || (s->end && !staging_close(&s->staging)))
-        return moved ? OUTCOME_MOVED : OUTCOME_WAITING;
-    if (s->end)
-        buffers_clear(&s->buffers);
-    return OUTCOME_DONE;
+    const bool idle = STAILQ_EMPTY(&s->started) && STAILQ_EMPTY(&s->waiting) && !s->next &&
+                      quick_is_idle(&s->quick) && (s->end || s->ring.taken == s->ring.posted);
+    if (idle && come_to_rest(s, now_us))
+        return OUTCOME_DONE;
+    return moved ? OUTCOME_MOVED : OUTCOME_WAITING;
 }
 
 void session_abandon(session *s, const char *cause, mail_queue *answered)
 {
+    failure error;
+    failure_set(&error, STATUS_DEVICE, "", "the device failed while %s", cause);
+    ring_fail(&s->ring, &error);
+    ring_publish(&s->ring, 0);
+    if (s->next)
+        mail_push(&s->started, &s->next->mail);
+    s->next = NULL;
     STAILQ_CONCAT(&s->started, &s->waiting);
     for (job *j; (j = (job *)mail_pop(&s->started));) {
-        failure_set(&j->reply.error, STATUS_DEVICE, "", "the device failed while %s", cause);
+        j->reply.error = error;
         j->reply.fatal = true;
-        mail_push(answered, &j->mail);
+        mail_push(j->origin == JOB_FROM_RING ? &s->spare_jobs : answered, &j->mail);
     }
 }

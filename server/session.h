@@ -5,6 +5,7 @@
 #define SERVER_SESSION_H
 
 #include "server/names.h"
+#include "server/quick.h"
 #include "server/staging.h"
 
 typedef struct session {
@@ -16,20 +17,28 @@ typedef struct session {
     registry *names;
     buffer_table buffers;
     staging staging;
+    ring_reader ring;
+    quick_path quick;
+    atomic_bool has_wake; /* the loop thread has submitted a JOB_WAKE that is not yet accepted */
 
-    mail_queue waiting; /* not started, or not a call */
+    mail_queue waiting; /* from the socket */
+    job *next;          /* its turn has come, and it has not started, or is not a call */
     mail_queue started; /* running, or finished behind one that is running */
     int running;
     bool skipping; /* a queued request failed, and no request that waits has come since */
     job *end;
+
+    mail_queue spare_jobs, spare_tasks; /* kept while it is busy */
 } session;
 
-void session_init(session *s, device *d, account *a, registry *names, const daemon_info *about);
+/* The socket must stay open until the session has ended. */
+void session_init(session *s, int socket, device *d, account *a, registry *names,
+                  const daemon_info *about);
 void session_accept(session *s, job *j);
 
 /* Does a bounded amount of work, and appends answered jobs to `answered`, in order. OUTCOME_DONE
  * means that it has nothing left to do; if `end` is set, it is then over. */
-outcome session_turn(session *s, mail_queue *answered);
+outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answered);
 
 /* After a device error: fails every job, and touches the device no more. */
 void session_abandon(session *s, const char *cause, mail_queue *answered);

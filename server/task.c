@@ -1,17 +1,11 @@
 #include "server/task.h"
 
+#include "server/policy.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* A short call takes a GPU well under a millisecond. */
-#define SHORT_FLOPS 1e9
-#define SHORT_MOVED_BYTES MIB
-#define SHORT_TOUCHED_BYTES (64 * MIB)
-
-#define PANEL_BYTES (16 * MIB)
 #define MIN_PIECE_BYTES (128 * KIB)
-enum { PANEL_EDGE = 256 };
 
 static status bind_buffer(task *t, const job *j, int index, const buffer_table *buffers,
                           failure *error)
@@ -72,55 +66,45 @@ static status bind_operands(task *t, const job *j, const buffer_table *buffers, 
     return validate_overlap(c, &j->footprint, starts, error);
 }
 
-static void classify(task *t, int operand_count, staging *slots)
+static bool is_same_input(const task *t, int i, int j)
 {
-    int64_t touched_bytes = 0;
-    t->engine.staging = NULL;
-    for (int i = 0; i < operand_count; i++) {
-        const extent *e = &t->operands[i].extent;
-        const int64_t bytes = (e->read + e->written) * region_packed_bytes(&e->region);
-        touched_bytes += bytes;
-        t->moved_bytes += t->operands[i].resident ? 0 : bytes;
-        if (t->engine.ports[i].route == ROUTE_STAGED)
-            t->engine.staging = slots;
-    }
-    t->is_short = t->moved_bytes <= SHORT_MOVED_BYTES && touched_bytes <= SHORT_TOUCHED_BYTES &&
-                  problem_flops(&t->problem) <= SHORT_FLOPS;
+    const port *a = &t->engine.ports[i], *b = &t->engine.ports[j];
+    const extent *first = &t->operands[i].extent, *second = &t->operands[j].extent;
+    return first->read && second->read && !first->written && !second->written &&
+           a->route == b->route && region_equals(&first->region, &second->region) &&
+           (a->route == ROUTE_STAGED ? a->staged_as == b->staged_as : a->from == b->from);
 }
 
-task *task_create(job *j, const buffer_table *buffers, staging *slots)
+bool task_init(task *t, job *j, const buffer_table *buffers, staging *slots)
 {
-    task *t = malloc(sizeof *t);
-    if (!t) {
-        failure_set(&j->reply.error, STATUS_NO_MEMORY, "", "out of memory");
-        return NULL;
-    }
     memset(t, 0, offsetof(task, engine.flights));
     t->account = buffers->account;
     t->engine.device = buffers->device;
-    if (bind_operands(t, j, buffers, &j->reply.error) != STATUS_OK) {
-        free(t);
-        return NULL;
-    }
+    if (bind_operands(t, j, buffers, &j->reply.error) != STATUS_OK)
+        return false;
     t->problem = lower(&j->request.call, &j->footprint);
     if (!problem_is_within_limits(&t->problem)) {
         failure_set(&j->reply.error, STATUS_LIMIT, "",
                     "%s: a size is past this routine's limit of 2^28", call_name(&j->request.call));
-        free(t);
-        return NULL;
+        return false;
     }
-    classify(t, j->footprint.count, slots);
-    return t;
+    for (int i = 0; i < j->footprint.count; i++) {
+        if (t->engine.ports[i].route == ROUTE_STAGED)
+            t->engine.staging = slots;
+        for (int earlier = 0; earlier < i; earlier++)
+            if (is_same_input(t, earlier, i))
+                problem_merge_inputs(&t->problem, earlier, i);
+    }
+    t->moved_bytes = policy_moved_bytes(t->operands);
+    t->is_short = policy_is_short(&t->engine.device->rates, &t->problem, t->operands);
+    return true;
 }
 
 static int64_t plan_within(task *t, int64_t budget_bytes)
 {
     engine *e = &t->engine;
-    const plan_limits limits = {.budget_bytes = budget_bytes,
-                                .panel_bytes = min64(PANEL_BYTES, budget_bytes / 8),
-                                .panel_edge = PANEL_EDGE,
-                                .max_launch_flops = e->device->backend->max_launch_flops,
-                                .unit_bytes = e->staging ? e->piece_bytes : PANEL_BYTES};
+    plan_limits limits = policy_limits(&e->device->rates, &t->problem, budget_bytes);
+    limits.unit_bytes = e->staging ? e->piece_bytes : limits.unit_bytes;
     plan_init(&e->plan, &t->problem, t->operands, limits);
     return e->plan.workspace_bytes;
 }
@@ -149,7 +133,7 @@ static outcome claim_workspace(task *t, failure *error)
     while (bytes > 0) {
         if (!account_charge(t->account, RESOURCE_DEVICE, bytes))
             return wait_or_refuse(t, bytes, error);
-        t->engine.workspace = t->engine.device->backend->alloc(bytes);
+        t->engine.workspace = device_take_workspace(t->engine.device, bytes);
         if (t->engine.workspace)
             break;
         /* Other programs have taken memory that the quota counted on. */
@@ -204,13 +188,12 @@ outcome task_admit(task *t, const task *earlier, failure *error)
     return OUTCOME_DONE;
 }
 
-void task_destroy(task *t)
+void task_release(task *t)
 {
     if (t->lane)
         t->lane->users--;
     if (t->engine.workspace) {
-        t->engine.device->backend->free(t->engine.workspace);
+        device_return_workspace(t->engine.device, t->engine.workspace);
         account_release(t->account, RESOURCE_DEVICE, t->engine.plan.workspace_bytes);
     }
-    free(t);
 }

@@ -7,6 +7,7 @@
 #include "server/engine.h"
 
 typedef struct task {
+    mail mail; /* while it is spare */
     account *account;
     problem problem;
     plan_operand operands[MAX_OPERANDS];
@@ -18,16 +19,16 @@ typedef struct task {
     engine engine;
 } task;
 
-/* Resolves the job's handles and lowers its call. NULL, with the failure in its reply, if it is
+/* Resolves the job's handles and lowers its call. False, with the failure in its reply, if it is
  * refused. */
-task *task_create(job *j, const buffer_table *buffers, staging *slots);
+bool task_init(task *t, job *j, const buffer_table *buffers, staging *slots);
 
 /* Starts the task if it can have its least working set now, and otherwise holds nothing. `earlier`
  * is the connection's last call that is still running, or NULL. OUTCOME_DONE means that the task
  * is running, or refused with a failure in `error`. */
 outcome task_admit(task *t, const task *earlier, failure *error);
 
-/* Its engine must be done, if it was started. */
-void task_destroy(task *t);
+/* Gives back its lane and workspace. Its engine must be done, if it was started. */
+void task_release(task *t);
 
 #endif

@@ -2,7 +2,7 @@
 #include "tests/support/daemon.h"
 
 #include "client/connection.h"
-#include "client/cores.h"
+#include "protocol/cores.h"
 #include "tests/support/proxy.h"
 
 #include <signal.h>
@@ -149,15 +149,15 @@ static void calls_use_smaller_tiles_when_the_device_has_less_than_the_quota(void
 
 static void a_routine_that_runs_whole_says_when_it_cannot_fit(void **state)
 {
-    enum { ORDER = 200, WIDE = 3000 };
+    enum { ORDER = 400, WIDE = 1500 };
     test_daemon d = daemon_start("--device-memory", "512K", NULL);
     gpublas_handle h = daemon_connect(&d);
-    double *a = filled((int64_t)ORDER * WIDE, 0), *b = filled((int64_t)ORDER * WIDE, 3);
-    assert_fails(gpublas_dsyrk(h, GPUBLAS_COL_MAJOR, GPUBLAS_UPPER, GPUBLAS_NO_TRANS, ORDER, WIDE,
-                               1, a, ORDER, 0, b, ORDER),
+    double *a = filled((int64_t)ORDER * ORDER, 0), *b = filled((int64_t)ORDER * WIDE, 3);
+    assert_fails(gpublas_dtrsv(h, GPUBLAS_COL_MAJOR, GPUBLAS_UPPER, GPUBLAS_NO_TRANS, GPUBLAS_UNIT,
+                               ORDER, a, ORDER, b, 1),
                  GPUBLAS_ERR_NO_MEMORY,
-                 "dsyrk: out of device memory: this routine needs 4.883 MiB there at once");
-    /* Right-hand sides go in slices, so only the triangle must fit. */
+                 "dtrsv: out of device memory: this routine needs 1.224 MiB there at once");
+    /* In level 3, the same triangle goes in tiles. */
     assert_ok(gpublas_dtrsm(h, GPUBLAS_COL_MAJOR, GPUBLAS_LEFT, GPUBLAS_UPPER, GPUBLAS_NO_TRANS,
                             GPUBLAS_UNIT, ORDER, WIDE, 2, a, ORDER, b, ORDER));
     assert_all(b, (int64_t)ORDER * WIDE, 6);

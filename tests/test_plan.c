@@ -12,10 +12,16 @@ typedef struct {
     int64_t bytes[QUEUE_COUNT][MAX_OPERANDS];
     int64_t steps[QUEUE_COUNT];
     int64_t uploads_before_first_download;
-    double largest_launch_flops;
+    int64_t bytes_before_first_primitive, largest_download_bytes, workspace_bytes;
+    double flops, largest_launch_flops;
 } traffic;
 
-static const plan_limits roomy = {64 * GIB, 16 * MIB, 256, INT64_C(1) << 44, 2 * MIB};
+static int64_t total(const int64_t bytes[MAX_OPERANDS])
+{
+    return bytes[0] + bytes[1] + bytes[2] + bytes[3];
+}
+
+static const plan_limits roomy = {64 * GIB, 16 * MIB, 256, INT64_C(1) << 44, 2 * MIB, 50e3, 50e6};
 
 static void make_plan(plan *p, const call *c, const bool resident[MAX_OPERANDS], plan_limits limits)
 {
@@ -25,9 +31,13 @@ static void make_plan(plan *p, const call *c, const bool resident[MAX_OPERANDS],
     plan_operand operands[MAX_OPERANDS];
     for (int i = 0; i < MAX_OPERANDS; i++)
         operands[i] = (plan_operand){f.operands[i], resident[i]};
-    const problem lowered = lower(c, &f);
+    problem lowered = lower(c, &f);
+    if (c->operands[0].pointer && c->operands[0].pointer == c->operands[1].pointer)
+        problem_merge_inputs(&lowered, 0, 1);
     plan_init(p, &lowered, operands, limits);
-    assert_true(p->workspace_bytes <= limits.budget_bytes || lowered.form == FORM_WHOLE);
+    /* Only level 2 needs its matrix whole. */
+    assert_true(p->workspace_bytes <= limits.budget_bytes ||
+                (lowered.form == FORM_WHOLE && !primitive_is_level_3(&lowered.whole)));
 }
 
 static char *address(const call *c, char *workspace, place where)
@@ -70,10 +80,17 @@ static void count(const plan *p, queue_id queue, const step *s, traffic *t)
     t->steps[queue]++;
     if (queue == QUEUE_RUN) {
         const double flops = problem_flops(&(problem){.whole = s->run.primitive});
+        t->flops += flops;
         t->largest_launch_flops = flops > t->largest_launch_flops ? flops : t->largest_launch_flops;
     } else {
-        t->bytes[queue][s->move.operand] +=
-            bytes_in(&p->operands[s->move.operand].extent.region, s->move.part);
+        const int64_t bytes = bytes_in(&p->operands[s->move.operand].extent.region, s->move.part);
+        const step *first =
+            p->made[QUEUE_RUN] > 0 && t->steps[QUEUE_RUN] == 0 ? p->steps[QUEUE_RUN] : NULL;
+        t->bytes[queue][s->move.operand] += bytes;
+        if (queue == QUEUE_DOWN)
+            t->largest_download_bytes = max64(t->largest_download_bytes, bytes);
+        else if (t->steps[QUEUE_RUN] == 0 && (!first || t->steps[queue] <= first->after[queue]))
+            t->bytes_before_first_primitive += bytes;
     }
 }
 
@@ -115,7 +132,9 @@ static void run_trial(dice *d, trial *t)
                                 .panel_bytes = 64 << roll(d, 0, 6),
                                 .panel_edge = roll(d, 1, 12),
                                 .max_launch_flops = one_in(d, 4) ? 4000 : INT64_MAX,
-                                .unit_bytes = 64 << roll(d, 0, 6)};
+                                .unit_bytes = 64 << roll(d, 0, 6),
+                                .copy_bytes_per_us = (double)(1 << roll(d, 0, 8)) / 4,
+                                .flops_per_us = (double)(1 << roll(d, 4, 16))};
     make_plan(&p, &t->call, resident, limits);
     char *workspace = memset(must_calloc(p.workspace_bytes + OPENBLAS_SLACK_BYTES, 1), 0xff,
                              (size_t)p.workspace_bytes);
@@ -131,15 +150,20 @@ static void run_trial(dice *d, trial *t)
     }
 }
 
+static bool is_level_3(family_id family)
+{
+    return family == FAMILY_GEMM || (family >= FAMILY_GEMMT && family <= FAMILY_TRSM);
+}
+
 static void plans_give_the_reference_result_in_any_legal_order(void **state)
 {
     dice d = dice_new(1);
     family_id family;
     element_type type;
     for (int position = 0; next_routine(&position, &family, &type);) {
-        for (int round = 0; round < (family == FAMILY_GEMM ? 600 : 100); round++) {
+        for (int round = 0; round < (is_level_3(family) ? 400 : 100); round++) {
             trial t = trial_new(&d, family, type,
-                                (trial_shape){.most_size = family == FAMILY_GEMM ? 50 : 28,
+                                (trial_shape){.most_size = is_level_3(family) ? 50 : 28,
                                               .with_specials = one_in(&d, 4)});
             run_trial(&d, &t);
             trial_check(&t);
@@ -173,20 +197,100 @@ static void the_cpu_back_end_reads_nothing_past_a_strided_vector(void **state)
     }
 }
 
+/* Of a column-major call in f64 with beta = 0. With `has_twins` its first two arrays are one. */
+static traffic traffic_of(call c, bool has_twins, bool resident, plan_limits limits)
+{
+    static plan p;
+    static char addresses[MAX_OPERANDS];
+    c.type = TYPE_F64;
+    c.scalars[SCALAR_ALPHA].re = 1;
+    c.params[PARAM_LAYOUT] = LAYOUT_COL;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        c.operands[i] = operand_at(addresses + (i == 1 && has_twins ? 0 : i), 1 << 20);
+    make_plan(&p, &c, (const bool[MAX_OPERANDS]){resident, resident, resident}, limits);
+    traffic t = walk(&p, &c, NULL, 0, 1);
+    t.workspace_bytes = p.workspace_bytes;
+    return t;
+}
+
+static call gemm_of(int64_t m, int64_t n, int64_t k, int trans_b)
+{
+    return (call){FAMILY_GEMM, .params = {0, 0, TRANS_NONE, trans_b, m, n, k}};
+}
+
 static traffic dgemm_traffic(int64_t m, int64_t n, int64_t k, bool resident, plan_limits limits,
                              int64_t *workspace_bytes)
 {
-    static plan p;
-    const call c = {FAMILY_GEMM,
-                    TYPE_F64,
-                    {0, LAYOUT_COL, TRANS_NONE, TRANS_NONE, m, n, k},
-                    {{1, 0}, {0, 0}},
-                    {{.kind = OPERAND_STAGED, .stride = m},
-                     {.kind = OPERAND_STAGED, .stride = k},
-                     {.kind = OPERAND_STAGED, .stride = m}}};
-    make_plan(&p, &c, (const bool[MAX_OPERANDS]){resident, resident, resident}, limits);
-    *workspace_bytes = p.workspace_bytes;
-    return walk(&p, &c, NULL, 0, 1);
+    const traffic t = traffic_of(gemm_of(m, n, k, TRANS_NONE), false, resident, limits);
+    *workspace_bytes = t.workspace_bytes;
+    return t;
+}
+
+enum { ORDER = 8192 };
+#define SQUARE_BYTES (INT64_C(8) * ORDER * ORDER)
+#define TRIANGLE_BYTES (INT64_C(4) * ORDER * (ORDER + 1))
+
+static void an_input_that_is_given_twice_travels_and_is_stored_once(void **state)
+{
+    for (int trans = TRANS_NONE; trans <= TRANS_PLAIN; trans++) {
+        const traffic t = traffic_of(gemm_of(ORDER, ORDER, ORDER, trans), true, false, roomy);
+        assert_int_equal(t.bytes[QUEUE_UP][0] + t.bytes[QUEUE_UP][1], SQUARE_BYTES);
+        assert_int_equal(t.workspace_bytes, 2 * SQUARE_BYTES);
+    }
+}
+
+static void every_level_3_family_moves_only_what_it_must_and_overlaps(void **state)
+{
+    static const struct {
+        family_id family;
+        int64_t up_bytes, down_bytes;
+        double most_flops; /* in units of ORDER cubed */
+    } cases[] = {
+        {FAMILY_SYMM, TRIANGLE_BYTES + SQUARE_BYTES, SQUARE_BYTES, 2.01},
+        {FAMILY_SYRK, SQUARE_BYTES, TRIANGLE_BYTES, 1.2},
+        {FAMILY_SYR2K, 2 * SQUARE_BYTES, TRIANGLE_BYTES, 2.4},
+        {FAMILY_GEMMT, 2 * SQUARE_BYTES, TRIANGLE_BYTES, 1.2},
+        {FAMILY_TRMM, TRIANGLE_BYTES + SQUARE_BYTES, SQUARE_BYTES, 2.01},
+        {FAMILY_TRSM, TRIANGLE_BYTES + SQUARE_BYTES, SQUARE_BYTES, 2.01},
+    };
+    for (int i = 0; i < 8 * COUNT_OF(cases); i++) {
+        call c = gemm_of(ORDER, ORDER, ORDER, TRANS_NONE);
+        c.family = cases[i / 8].family;
+        c.params[PARAM_UPLO] = UPLO_UPPER + (i & 1);
+        c.params[PARAM_SIDE] = SIDE_LEFT + (i >> 1 & 1);
+        c.params[PARAM_TRANS_A] = TRANS_NONE + (i >> 2 & 1);
+        c.params[PARAM_DIAG] = DIAG_STORED;
+        traffic t = traffic_of(c, false, false, roomy);
+        assert_int_equal(total(t.bytes[QUEUE_UP]), cases[i / 8].up_bytes);
+        assert_int_equal(total(t.bytes[QUEUE_DOWN]), cases[i / 8].down_bytes);
+        assert_true(t.flops <= cases[i / 8].most_flops * ORDER * ORDER * ORDER);
+        assert_true(t.bytes_before_first_primitive <= cases[i / 8].up_bytes / 4);
+        assert_true(t.largest_download_bytes <= cases[i / 8].down_bytes / 3);
+
+        plan_limits capped = roomy;
+        capped.budget_bytes = SQUARE_BYTES / 2;
+        t = traffic_of(c, false, false, capped);
+        assert_true(total(t.bytes[QUEUE_UP]) <= 6 * cases[i / 8].up_bytes);
+    }
+}
+
+static void a_tall_solve_starts_before_its_triangle_is_up(void **state)
+{
+    const call c = {FAMILY_TRSM, .params = {0, 0, TRANS_NONE, 0, ORDER, 100, 0, UPLO_LOWER,
+                                            SIDE_LEFT, DIAG_STORED}};
+    const traffic t = traffic_of(c, false, false, roomy);
+    assert_true(t.bytes_before_first_primitive < TRIANGLE_BYTES / 8);
+}
+
+static void panels_follow_the_ratio_of_copying_to_arithmetic(void **state)
+{
+    plan_limits slow_bus = roomy, slow_device = roomy;
+    slow_bus.copy_bytes_per_us /= 8;
+    slow_device.flops_per_us /= 64;
+    const call c = gemm_of(ORDER, ORDER, ORDER, TRANS_NONE);
+    const int64_t usual = traffic_of(c, false, false, roomy).steps[QUEUE_UP];
+    assert_true(traffic_of(c, false, false, slow_bus).steps[QUEUE_UP] > usual);
+    assert_true(traffic_of(c, false, false, slow_device).steps[QUEUE_UP] < usual);
 }
 
 static void a_gemm_that_fits_moves_everything_once_and_overlaps(void **state)
@@ -258,6 +362,10 @@ int main(void)
         cmocka_unit_test(plans_give_the_reference_result_in_any_legal_order),
         cmocka_unit_test(the_cpu_back_end_reads_nothing_past_a_strided_vector),
         cmocka_unit_test(a_gemm_that_fits_moves_everything_once_and_overlaps),
+        cmocka_unit_test(an_input_that_is_given_twice_travels_and_is_stored_once),
+        cmocka_unit_test(every_level_3_family_moves_only_what_it_must_and_overlaps),
+        cmocka_unit_test(a_tall_solve_starts_before_its_triangle_is_up),
+        cmocka_unit_test(panels_follow_the_ratio_of_copying_to_arithmetic),
         cmocka_unit_test(a_deep_gemm_streams_along_k),
         cmocka_unit_test(a_capped_gemm_repeats_few_uploads),
         cmocka_unit_test(a_resident_gemm_is_one_primitive_unless_it_is_very_long),

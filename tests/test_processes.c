@@ -253,9 +253,13 @@ static void sigterm_finishes_the_calls_in_flight_and_removes_the_socket(void **s
     caller c;
     test_daemon d = start_held_call(&c, "timeout_ms=0");
     gpublas_handle idle = daemon_connect(&d), queuing = daemon_connect(&d);
-    double *x = shared_doubles(queuing, 2, 1);
+    gpublas_handle by_ring = daemon_connect(&d);
+    inline_everything(queuing);
+    double *x = shared_doubles(queuing, 2, 1), *y = shared_doubles(by_ring, 2, 1);
     for (int i = 0; i < 300; i++)
         assert_ok(gpublas_daxpy(gpublas_async(queuing), 1, 1, x, 1, x + 1, 1));
+    for (int i = 0; i < RING_RECORDS; i++)
+        assert_ok(gpublas_daxpy(gpublas_async(by_ring), 1, 1, y, 1, y + 1, 1));
     kill(d.pid, SIGTERM);
     for (int tries = 0; access(d.socket, F_OK) == 0;)
         keep_waiting(&tries, "the socket to go");
@@ -264,6 +268,9 @@ static void sigterm_finishes_the_calls_in_flight_and_removes_the_socket(void **s
     assert_ok(gpublas_wait(queuing));
     assert_doubles(x, 1, 301);
     assert_int_equal(daemon_end(&d, 0), 0);
+    assert_ok(gpublas_wait(by_ring));
+    assert_doubles(y, 1, 257);
+    gpublas_close(by_ring);
     gpublas_close(c.handle);
     gpublas_close(queuing);
     gpublas_close(idle);

@@ -38,28 +38,32 @@ static void run_campaign(dice *d, gpublas_handle h, campaign c)
     assert_int_equal(info_of(h).used_bytes, 0);
 }
 
-/* Ordinary operands go inline on one connection, and staged on another. */
+/* Ordinary operands go through the socket on one connection, and are staged on another. A third
+ * is left as it is, and so takes the ring for most calls. */
 static void run_within(const char *device_memory, int64_t slot_bytes, campaign c)
 {
     test_daemon daemon = daemon_start("--device-memory", device_memory, NULL);
     dice d = dice_new((unsigned short)(slot_bytes / 64));
-    for (int staged = 0; staged < 2; staged++) {
+    enum { BY_SOCKET, BY_RING, STAGED };
+    for (int way = BY_SOCKET; way <= STAGED; way++) {
+        if (way == BY_RING && c.shape.least_size > 0)
+            continue;
         gpublas_handle h = daemon_connect(&daemon);
-        if (staged)
+        if (way == STAGED)
             stage_everything(h, slot_bytes);
-        else
+        else if (way == BY_SOCKET)
             inline_everything(h);
         run_campaign(&d, h, c);
-        assert_int_equal(info_of(h).pinned_used_bytes > 0, staged);
+        assert_true(way == BY_RING || (info_of(h).pinned_used_bytes > 0) == (way == STAGED));
         assert_ok(gpublas_close(h));
     }
     daemon_stop(&daemon);
 }
 
-/* The others need their operands on the device whole. */
+/* The rest of level 2 needs its operands on the device whole. */
 static bool is_tiled(family_id family)
 {
-    return family <= FAMILY_GEMMT || (family >= FAMILY_AXPY && family != FAMILY_GEMM_BATCHED);
+    return family <= FAMILY_TRSM || family >= FAMILY_AXPY;
 }
 
 static bool is_product(family_id family)

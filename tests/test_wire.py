@@ -108,7 +108,7 @@ def test_hello_describes_the_daemon_and_ignores_what_it_does_not_know(daemon):
     with Client(daemon, greet=False) as client:
         info = client.ask({"op": "hello", "version": 7, "features": {"x": True}, 5: [1]})["info"]
     assert (info["version"], info["backend"], info["max_message"]) == (1, BACKEND, 8192)
-    assert info["features"] == {"map": True, "slots": True, "publish": True}
+    assert info["features"] == {"map": True, "slots": True, "ring": True, "publish": True}
     assert len(info["instance"]) == 16
 
 

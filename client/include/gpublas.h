@@ -105,6 +105,10 @@ typedef struct {
     int64_t resident_quota_bytes;    /* the part of the quota that resident buffers may take */
     int64_t pinned_quota_bytes, pinned_used_bytes;
     int64_t inline_quota_bytes, inline_used_bytes;
+
+    /* As the daemon measured them when it started. */
+    int64_t upload_bytes_per_s, download_bytes_per_s;
+    int64_t sgemm_flops_per_s, dgemm_flops_per_s;
 } gpublas_info;
 
 /* The library's release, such as "0.1.0". */

@@ -22,8 +22,7 @@ enum {
 
 typedef struct {
     device_info info;
-    int64_t usable_bytes;     /* the default cap on device memory */
-    int64_t max_launch_flops; /* keeps one primitive to about a second or less */
+    int64_t usable_bytes; /* the default cap on device memory */
 
     /* NULL when there is no memory. The contents are stale, maybe another client's. */
     void *(*alloc)(int64_t bytes);
@@ -41,6 +40,9 @@ typedef struct {
     void (*stream_close)(backend_stream *stream);
     void (*copy)(backend_stream *stream, const strided_copy *copy);
     void (*run)(backend_stream *stream, const primitive *p);
+
+    /* Runs independent primitives on device memory, in any order or at once, and then a mark. */
+    void (*run_batch)(backend_stream *stream, const primitive *items, int count);
 
     /* A mark is reached when the work before it has finished. Neither call blocks. */
     void (*mark)(backend_stream *stream);

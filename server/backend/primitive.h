@@ -11,8 +11,6 @@ typedef enum {
     /* For the vendor's library: the BLAS routines of these names, with their arrays in order.
      * In level 2, b has k elements and c has m, and a half band has kl diagonals. */
     OP_GEMM, /* `batch` times, on inputs of type_a */
-    OP_SYMM,
-    OP_HEMM,
     OP_SYRK,
     OP_HERK,
     OP_SYR2K,
@@ -70,7 +68,12 @@ typedef enum {
     OP_IAMIN,
 } primitive_op;
 
-enum { PRIMITIVE_ARRAYS = 4 };
+enum {
+    PRIMITIVE_ARRAYS = 4,
+    MAX_BATCH = 1024,          /* primitives */
+    MAX_BATCHES_UNDER_WAY = 2, /* on one stream */
+    TINY_SIZE = 128,
+};
 
 /* No size or stride in a primitive is larger, so a 32-bit BLAS can run it. */
 #define MAX_PRIMITIVE_EXTENT (INT64_C(1) << 30)
@@ -108,6 +111,18 @@ typedef struct {
 PORTABLE bool primitive_is_vendors(const primitive *p)
 {
     return p->op < OP_AXPY;
+}
+
+PORTABLE bool primitive_is_level_3(const primitive *p)
+{
+    return p->op >= OP_GEMM && p->op < OP_GEMV;
+}
+
+/* Any number of these can share one launch. */
+PORTABLE bool primitive_is_tiny_product(const primitive *p)
+{
+    return (p->op == OP_GEMM || p->op == OP_GEMV) && p->type_a == p->type && p->batch == 1 &&
+           p->m <= TINY_SIZE && p->n <= TINY_SIZE && p->k <= TINY_SIZE;
 }
 
 PORTABLE bool primitive_is_rare(const primitive *p)

@@ -13,7 +13,11 @@ enum {
 
 void plan_product(plan *p);
 void plan_sweep(plan *p);
+void plan_triangular(plan *p);
 void plan_whole(plan *p);
+
+/* False for a level-3 problem that should become a product instead. */
+bool plan_suits_whole(const plan *p);
 
 const extent *builder_extent(const plan *p, int array);
 
@@ -26,15 +30,24 @@ int64_t builder_tile_bytes(const plan *p, int array, int64_t rows, int64_t cols)
 /* Gives the view `count` buffers in the workspace. */
 void builder_reserve(plan *p, int array, int count, int64_t buffer_bytes);
 
-/* Makes the view's next buffer stand for `part`. False if the current one does already, or if the
- * view does not travel. Later calls name parts of that tile. */
+/* Makes the view's next buffer, or its twin's tile, stand for `part`. False if the current one does
+ * already, or if the view does not travel. Later calls name parts of that tile. Views are opened
+ * in the order of their numbers. */
 bool builder_open_tile(plan *p, int array, rect part);
 
 /* Each does nothing unless the view travels, and is read or written. */
 void builder_load(plan *p, int array, rect part);
 void builder_store(plan *p, int array, rect part, download_units units);
 
+/* Runs a primitive on the first views, in their order. */
 void builder_run(plan *p, const primitive *primitive, const rect parts[PRIMITIVE_ARRAYS]);
+
+/* The same on any views; NO_OPERAND leaves an array out. */
+step *builder_run_on(plan *p, const primitive *primitive, const int arrays[PRIMITIVE_ARRAYS],
+                     const rect parts[PRIMITIVE_ARRAYS]);
+
+/* One of `parts` nearly equal parts, rounded up to a size that kernels tile well. */
+int64_t builder_part_size(const plan *p, int64_t size, int64_t parts);
 
 /* For steps that the calls above cannot make. */
 step *builder_add_step(plan *p, queue_id queue);

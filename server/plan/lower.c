@@ -79,7 +79,6 @@ static void lower_batched(const call *c, const footprint *f, problem *out)
     if (c->params[PARAM_BATCH] == 1)
         return;
     out->form = FORM_WHOLE;
-    out->slicing = SLICE_BATCH;
     out->whole.batch = c->params[PARAM_BATCH];
     out->whole.n /= out->whole.batch;
     out->views[0].transposed = out->views[1].transposed = false;
@@ -94,18 +93,25 @@ static void lower_qgemm(const call *c, const footprint *f, problem *out)
     out->whole.side = is_row_major(c) ? SIDE_RIGHT : SIDE_LEFT;
 }
 
+/* The triangle is completed on the device, and the rest is gemm. cuBLAS's own symm multiplies the
+ * missing half by zero, which turns an infinity into a NaN. */
 static void lower_symm(const call *c, const footprint *f, problem *out)
 {
-    view_as_stored(c, f, out);
-    take_size_of(f, 1, &out->whole);
+    const int symmetric = out->whole.side == SIDE_LEFT ? 0 : 1;
+    take_size_of(f, 2, &out->whole);
     out->whole.k = f->operands[0].region.rows;
+    out->is_hermitian = c->family == FAMILY_HEMM;
+    out->views[symmetric] = (view){.operand = 0, .mirrored = true};
+    out->views[!symmetric] = as_matrix(1, TRANS_NONE);
+    out->views[2] = as_matrix(2, TRANS_NONE);
 }
 
 static void lower_triangular(const call *c, const footprint *f, problem *out)
 {
-    lower_symm(c, f, out);
+    view_as_stored(c, f, out);
+    take_size_of(f, 1, &out->whole);
+    out->whole.k = f->operands[0].region.rows;
     out->whole.trans_a = trans_of(c, PARAM_TRANS_A);
-    out->slicing = out->whole.side == SIDE_LEFT ? SLICE_COLUMNS : SLICE_ROWS;
 }
 
 static void lower_syrk(const call *c, const footprint *f, problem *out)
@@ -266,14 +272,14 @@ static const struct {
     [FAMILY_GEMM_REDUCED] = {FORM_PRODUCT, OP_GEMM, lower_gemm},
     [FAMILY_GEMM_BATCHED] = {FORM_PRODUCT, OP_GEMM, lower_batched},
     [FAMILY_QGEMM] = {FORM_PRODUCT, OP_GEMM, lower_qgemm},
-    [FAMILY_SYMM] = {FORM_WHOLE, OP_SYMM, lower_symm},
-    [FAMILY_HEMM] = {FORM_WHOLE, OP_HEMM, lower_symm},
+    [FAMILY_SYMM] = {FORM_PRODUCT, OP_GEMM, lower_symm},
+    [FAMILY_HEMM] = {FORM_PRODUCT, OP_GEMM, lower_symm},
     [FAMILY_SYRK] = {FORM_WHOLE, OP_SYRK, lower_syrk},
     [FAMILY_HERK] = {FORM_WHOLE, OP_HERK, lower_syrk},
     [FAMILY_SYR2K] = {FORM_WHOLE, OP_SYR2K, lower_syrk},
     [FAMILY_HER2K] = {FORM_WHOLE, OP_HER2K, lower_syrk},
-    [FAMILY_TRMM] = {FORM_WHOLE, OP_TRMM, lower_triangular},
-    [FAMILY_TRSM] = {FORM_WHOLE, OP_TRSM, lower_triangular},
+    [FAMILY_TRMM] = {FORM_TRIANGULAR, OP_TRMM, lower_triangular},
+    [FAMILY_TRSM] = {FORM_TRIANGULAR, OP_TRSM, lower_triangular},
     [FAMILY_GEMV] = {FORM_PRODUCT, OP_GEMV, lower_matrix_vector},
     [FAMILY_GBMV] = {FORM_WHOLE, OP_GBMV, lower_matrix_vector},
     [FAMILY_SYMV] = {FORM_WHOLE, OP_SYMV, lower_matrix_vector},
@@ -345,7 +351,7 @@ problem lower(const call *c, const footprint *f)
                   .k = 1,
                   .alpha = c->scalars[SCALAR_ALPHA],
                   .beta = c->scalars[SCALAR_BETA]},
-        .views = {no_view, no_view, no_view, no_view}};
+        .views = {no_view, no_view, no_view, no_view, no_view}};
     if (f->effect == EFFECT_SCALE) {
         lower_scaling(c, f, &out);
     } else if (f->effect == EFFECT_FULL) {
@@ -355,11 +361,43 @@ problem lower(const call *c, const footprint *f)
     return out;
 }
 
+void problem_make_product(problem *p)
+{
+    primitive *w = &p->whole;
+    const bool has_two_terms = w->op == OP_SYR2K || w->op == OP_HER2K;
+    const int a = p->views[0].operand;
+    const int b = w->op == OP_GEMM || has_two_terms ? p->views[1].operand : a;
+    if (w->op != OP_GEMM) {
+        p->is_hermitian = w->op == OP_HERK || w->op == OP_HER2K;
+        w->trans_b = w->trans_a != TRANS_NONE ? TRANS_NONE
+                     : p->is_hermitian        ? TRANS_CONJ
+                                              : TRANS_PLAIN;
+        p->views[2] = p->views[has_two_terms ? 2 : 1];
+    }
+    p->views[0] = as_matrix(a, w->trans_a);
+    p->views[1] = as_matrix(b, w->trans_b);
+    if (has_two_terms) {
+        p->views[3] = as_matrix(b, w->trans_a);
+        p->views[4] = as_matrix(a, w->trans_b);
+    }
+    w->op = OP_GEMM;
+    p->form = FORM_PRODUCT;
+}
+
+void problem_merge_inputs(problem *p, int earlier, int later)
+{
+    for (view *v = p->views; v < p->views + MAX_VIEWS; v++)
+        v->operand = v->operand == later ? earlier : v->operand;
+}
+
 bool problem_is_within_limits(const problem *p)
 {
     const primitive *w = &p->whole;
-    return p->form != FORM_WHOLE ||
-           max64(max64(w->m, w->n), max64(w->k, w->kl + w->ku)) <= MAX_PRIMITIVE_EXTENT / 4;
+    const int64_t most = MAX_PRIMITIVE_EXTENT / 4;
+    if (p->form == FORM_TRIANGULAR)
+        return w->k <= most;
+    return p->form != FORM_WHOLE || primitive_is_level_3(w) ||
+           max64(max64(w->m, w->n), max64(w->k, w->kl + w->ku)) <= most;
 }
 
 double problem_flops(const problem *p)

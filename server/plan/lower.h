@@ -6,7 +6,7 @@
 #include "protocol/validate.h"
 #include "server/backend/primitive.h"
 
-enum { NO_OPERAND = -1 };
+enum { NO_OPERAND = -1, MAX_VIEWS = 5 };
 
 /* An operand's region, seen as the matrix that the primitive works on. */
 typedef struct {
@@ -17,28 +17,33 @@ typedef struct {
     bool spread;     /* a vector that stands for every row */
     bool constant;   /* a few elements that every part of the problem uses whole */
     bool conjugated; /* conjugated on its way in, and again on its way out */
+    bool mirrored;   /* a triangle that stands for a symmetric or Hermitian matrix */
 } view;
 
 typedef enum {
     FORM_NOTHING,
-    FORM_PRODUCT, /* views of m x k, k x n and m x n */
-    FORM_SWEEP,   /* views of m x n */
-    FORM_WHOLE,   /* the regions as they are stored */
+    FORM_PRODUCT,    /* views of m x k, k x n and m x n; two more add a second product */
+    FORM_SWEEP,      /* views of m x n */
+    FORM_TRIANGULAR, /* a triangle and right-hand sides, as they are stored */
+    FORM_WHOLE,      /* the regions as they are stored */
 } problem_form;
-
-/* Which independent parts a FORM_WHOLE problem has. */
-typedef enum { SLICE_NOTHING, SLICE_BATCH, SLICE_COLUMNS, SLICE_ROWS } problem_slicing;
 
 typedef struct {
     problem_form form;
-    problem_slicing slicing;
+    bool is_hermitian;     /* a product's mirrored input, or else its output */
     int quaternion_method; /* or 0; whole.side is where the first view stands in the product */
     int reals_each;        /* 4 in a sweep that works on quaternions as reals; otherwise 1 */
     primitive whole;       /* at full size, without arrays */
-    view views[PRIMITIVE_ARRAYS];
+    view views[MAX_VIEWS];
 } problem;
 
 problem lower(const call *c, const footprint *f);
+
+/* Rewrites a level-3 problem of FORM_WHOLE as a product, which can be cut into tiles. */
+void problem_make_product(problem *p);
+
+/* For an input that holds the very same elements as an earlier one, so that they travel once. */
+void problem_merge_inputs(problem *p, int earlier, int later);
 
 /* False if it must run whole, and is too large for one primitive. */
 bool problem_is_within_limits(const problem *p);

@@ -54,6 +54,7 @@ typedef struct {
     int64_t panel_edge;       /* products with fewer rows or columns than this run badly */
     int64_t max_launch_flops; /* for one primitive */
     int64_t unit_bytes;       /* no download that joins another is larger */
+    double copy_bytes_per_us, flops_per_us; /* the device's, in this precision */
 } plan_limits;
 
 typedef struct {
@@ -73,6 +74,12 @@ typedef struct {
     int64_t offset_bytes, buffer_bytes;
     int64_t free_after[MAX_ROTATION][QUEUE_COUNT];
     tile tile;
+
+    /* Two views of one input share a tile whenever both want the same part. */
+    int twin;        /* the view that lends to this one, or NO_OPERAND */
+    bool lends;      /* it is some view's twin */
+    bool borrows;    /* its current tile is its twin's */
+    int64_t sent[2]; /* a lent tile has been sent the rows, and the columns, before these */
 } rotation;
 
 typedef struct {
@@ -80,9 +87,15 @@ typedef struct {
     int64_t corner[3]; /* where the current block starts */
     int64_t panels[2], panels_done[2];
     rect inputs[2];
-    bool fresh[2]; /* A's or B's block is new, and must be uploaded or prepared */
+    bool fresh[MAX_VIEWS]; /* this input's block is new, and must be uploaded or prepared */
     int64_t scratch_offset_bytes;
 } product_state;
+
+typedef struct {
+    int64_t slab, panel, chunk; /* full sizes: right-hand sides, and columns and rows of A */
+    bool keeps_a;               /* all of A is on the device once the first slab is done */
+    int64_t slab_start, panels_done, parts_done;
+} triangular_state;
 
 typedef struct {
     int64_t chunk_elements;
@@ -99,9 +112,11 @@ typedef struct plan {
     plan_limits limits;
     int64_t workspace_bytes;
 
-    rotation rotations[PRIMITIVE_ARRAYS];
+    int64_t plane; /* the matrix of a batch that a product is working on */
+    rotation rotations[MAX_VIEWS];
     union {
         product_state product;
+        triangular_state triangular;
         sweep_state sweep;
         slice_state slices;
     };
@@ -111,8 +126,8 @@ typedef struct plan {
     step steps[QUEUE_COUNT][PLAN_WINDOW];
 } plan;
 
-/* Afterwards `workspace_bytes` is at most the budget, unless the problem needs its operands whole
- * and they do not fit. It is then the least that will do. */
+/* Afterwards `workspace_bytes` is at most the budget, unless the problem needs its operands, or
+ * one right-hand side, whole, and they do not fit. It is then the least that will do. */
 void plan_init(plan *p, const problem *problem, const plan_operand operands[MAX_OPERANDS],
                plan_limits limits);
 

@@ -1,4 +1,5 @@
-/* Plans C = alpha A B + beta C, and gemv and ger as its thin cases.
+/* Plans C = alpha A B + beta C. gemv and ger are its thin cases; symm has a mirrored input, syrk a
+ * triangular output, and syr2k a second product.
  *
  * The product is cut into blocks in m, n and k, with k innermost, so that a block of C stays on
  * the device until it is final. Within a block, panels of A and of B go up in turn. Each makes one
@@ -10,20 +11,35 @@
  *      A2   4  4  5
  */
 #include "server/plan/quaternion.h"
+#include "server/plan/symmetry.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { M, N, K, DIMENSIONS };
-enum { A, B, C };
+enum { A, B, C, SECOND_A, SECOND_B };
 
 enum {
     MAX_PANELS = 16,
     /* A block's depth does not affect how much travels, so it gives way first. */
     DEPTH_WEIGHT = 4,
+    STEP_US = 30,        /* from one step's end to the start of the next that needs it */
+    SQUARES_A_WAVE = 32, /* of panel_edge, which a GPU works on at once */
 };
 
 /* The dimensions that each array spans. */
-static const int rows_of[] = {M, K, M}, cols_of[] = {K, N, N};
+static const int rows_of[] = {M, K, M, M, K}, cols_of[] = {K, N, N, K, N};
+
+/* M for the inputs on the left, and N for those on the right. */
+static int side_of(int array)
+{
+    return array % SECOND_A;
+}
+
+static bool is_input(const plan *p, int array)
+{
+    return array != C && p->problem.views[array].operand != NO_OPERAND;
+}
 
 static int64_t size_of(const plan *p, int dimension)
 {
@@ -31,14 +47,23 @@ static int64_t size_of(const plan *p, int dimension)
     return dimension == M ? whole->m : dimension == N ? whole->n : whole->k;
 }
 
+static bool has_several_blocks(const plan *p, int array)
+{
+    const int64_t *block = p->product.block;
+    const int rows = rows_of[array], cols = cols_of[array];
+    return block[rows] < size_of(p, rows) || block[cols] < size_of(p, cols) ||
+           builder_extent(p, array)->region.plane_cols != 0;
+}
+
 /* An array with several blocks gets two buffers, so that one fills while the other is in use. */
 static int buffer_count(const plan *p, int array)
 {
-    const int64_t *block = p->product.block;
+    const int twin = p->rotations[array].twin;
     if (!builder_travels(p, array))
         return 0;
-    const int rows = rows_of[array], cols = cols_of[array];
-    return block[rows] < size_of(p, rows) || block[cols] < size_of(p, cols) ? 2 : 1;
+    if (has_several_blocks(p, array))
+        return 2;
+    return twin == NO_OPERAND || has_several_blocks(p, twin);
 }
 
 static int64_t scratch_bytes(const plan *p)
@@ -48,15 +73,24 @@ static int64_t scratch_bytes(const plan *p)
 
 static int64_t block_bytes(const plan *p, int array)
 {
+    if (!builder_travels(p, array))
+        return 0;
     return builder_tile_bytes(p, array, p->product.block[rows_of[array]],
                               p->product.block[cols_of[array]]);
 }
 
-/* One of `parts` nearly equal parts, rounded up to a size that kernels tile well. */
-static int64_t part_size(const plan *p, int64_t size, int64_t parts)
+static double block_flops(const plan *p)
 {
-    const int64_t even = divide_up(size, parts), edge = p->limits.panel_edge;
-    return min64(size, even < edge ? even : round_up(even, divide_up(edge, 2)));
+    double flops = problem_flops(&p->problem) / (double)p->problem.whole.batch;
+    for (int d = 0; d < DIMENSIONS; d++)
+        flops *= (double)p->product.block[d] / (double)size_of(p, d);
+    return flops;
+}
+
+/* The dimension whose blocks K's must equal, as a mirrored input's blocks are square; else K. */
+static int depth_follows(const plan *p)
+{
+    return p->problem.views[A].mirrored ? M : p->problem.views[B].mirrored ? N : K;
 }
 
 /* Cuts the largest of the allowed dimensions into more blocks. False if none can be cut. */
@@ -66,7 +100,8 @@ static bool shrink(plan *p, const bool allowed[DIMENSIONS])
     int best = -1;
     for (int d = 0; d < DIMENSIONS; d++) {
         const int64_t weight = block[d] * (d == K ? DEPTH_WEIGHT : 1);
-        if (allowed[d] && block[d] > 1 && weight > best_weight) {
+        if (allowed[d] && (d != K || depth_follows(p) == K) && block[d] > 1 &&
+            weight > best_weight) {
             best = d;
             best_weight = weight;
         }
@@ -76,8 +111,9 @@ static bool shrink(plan *p, const bool allowed[DIMENSIONS])
     const int64_t size = size_of(p, best), old = block[best];
     for (int64_t parts = divide_up(size, old); block[best] >= old;) {
         parts += 1 + parts / 8;
-        block[best] = part_size(p, size, parts);
+        block[best] = builder_part_size(p, size, parts);
     }
+    block[K] = block[depth_follows(p)];
     return true;
 }
 
@@ -90,28 +126,24 @@ static void choose_block(plan *p)
         costs_memory[d] = p->problem.quaternion_method != 0;
     }
     int64_t input_bytes = 0;
-    for (int array = A; array <= C; array++) {
-        if (builder_travels(p, array)) {
+    for (int array = 0; array < MAX_VIEWS; array++) {
+        if (builder_travels(p, array))
             costs_memory[rows_of[array]] = costs_memory[cols_of[array]] = true;
-            input_bytes += array == C ? 0 : block_bytes(p, array);
-        }
+        input_bytes += array == C ? 0 : block_bytes(p, array);
     }
 
     /* A deep product has few panels, so its uploads overlap its arithmetic along k instead. */
     if (block[K] > DEPTH_WEIGHT * max64(block[M], block[N]))
-        block[K] = part_size(p, block[K],
-                             clamp64(input_bytes / (4 * p->limits.panel_bytes), 1, MAX_PANELS));
+        block[K] = builder_part_size(
+            p, block[K], clamp64(input_bytes / (2 * p->limits.panel_bytes), 1, MAX_PANELS));
 
     for (;;) {
         int64_t bytes = scratch_bytes(p);
-        double flops = problem_flops(&p->problem);
-        for (int d = 0; d < DIMENSIONS; d++)
-            flops *= (double)block[d] / (double)size_of(p, d);
-        for (int array = A; array <= C; array++)
+        for (int array = 0; array < MAX_VIEWS; array++)
             bytes += buffer_count(p, array) * block_bytes(p, array);
         if (bytes > p->limits.budget_bytes && shrink(p, costs_memory))
             continue;
-        if (flops <= (double)p->limits.max_launch_flops ||
+        if (block_flops(p) <= (double)p->limits.max_launch_flops ||
             !shrink(p, (const bool[]){true, true, true}))
             return;
     }
@@ -144,61 +176,94 @@ static bool is_last_in_depth(const plan *p)
 static int64_t panel_reach(const plan *p, int dimension, int64_t count)
 {
     const int64_t length = length_of(p, dimension);
-    return min64(length, count * part_size(p, length, p->product.panels[dimension]));
+    return min64(length, count * builder_part_size(p, length, p->product.panels[dimension]));
+}
+
+/* With P panels, the first upload and the last two downloads, 1/P of each, overlap nothing. Each
+ * of the 2P strips costs a step, and half a wave of the device standing idle at its end, which
+ * matters as far as arithmetic is the bottleneck. This is the P with the least sum of those. */
+static int64_t best_panel_count(const plan *p, int64_t up_bytes, int64_t down_bytes)
+{
+    const plan_limits *l = &p->limits;
+    const double up_us = (double)up_bytes / l->copy_bytes_per_us;
+    const double down_us = (double)down_bytes / l->copy_bytes_per_us;
+    const double run_us = block_flops(p) / l->flops_per_us;
+    const double waves = (double)p->product.block[M] * (double)p->product.block[N] /
+                         (double)(SQUARES_A_WAVE * l->panel_edge * l->panel_edge);
+    const double idle_us = run_us / fmax(2 * waves, 1) * run_us / fmax(run_us, up_us);
+    const double best = sqrt((up_us + 2 * down_us) / (2 * (STEP_US + idle_us)));
+    return clamp64(llround(best), 1, MAX_PANELS);
 }
 
 static void choose_panels(plan *p)
 {
     product_state *s = &p->product;
-    const bool c_moves =
-        builder_travels(p, C) &&
-        (is_last_in_depth(p) || (is_first_in_depth(p) && builder_extent(p, C)->read));
     const bool is_first = s->corner[M] == 0 && s->corner[N] == 0 && is_first_in_depth(p);
-    int64_t moved_bytes = c_moves ? block_bytes(p, C) : 0;
-    for (int array = A; array <= B; array++)
-        moved_bytes += s->fresh[array] && builder_travels(p, array) ? block_bytes(p, array) : 0;
+    const int64_t down_bytes = is_last_in_depth(p) ? block_bytes(p, C) : 0;
+    int64_t side_bytes[2] = {0};
+    for (int array = 0; array < MAX_VIEWS; array++)
+        if (is_input(p, array) && s->fresh[array])
+            side_bytes[side_of(array)] += block_bytes(p, array);
+    const int64_t c_up_bytes =
+        is_first_in_depth(p) && builder_extent(p, C)->read ? block_bytes(p, C) : 0;
 
     /* Other blocks' uploads hide behind the block before them. */
     const int64_t wanted =
-        is_first || c_moves ? clamp64(moved_bytes / (2 * p->limits.panel_bytes), 1, MAX_PANELS) : 1;
+        is_first || c_up_bytes + down_bytes > 0
+            ? best_panel_count(p, side_bytes[M] + side_bytes[N] + c_up_bytes, down_bytes)
+            : 1;
     for (int d = M; d <= N; d++)
         s->panels[d] = clamp64(length_of(p, d) / p->limits.panel_edge, 1, wanted);
-    /* Cutting an input that is there already gains nothing, if the other cut is fine enough. */
     if (builder_extent(p, C)->region.only.slope != 0)
-        return; /* but both cuts help to skip a triangle's other half */
-    if ((!s->fresh[A] || !builder_travels(p, A)) && s->panels[N] == wanted)
-        s->panels[M] = 1;
-    else if ((!s->fresh[B] || !builder_travels(p, B)) && s->panels[M] == wanted)
-        s->panels[N] = 1;
+        return; /* both cuts help to skip a triangle's other half */
+    /* Cutting an input that is there already, or is small, gains nothing if the other cut is fine
+     * enough. That one then has the steps of both. */
+    for (int d = M; d <= N && wanted > 1; d++) {
+        if (side_bytes[d] * wanted <= side_bytes[!d] && s->panels[!d] == wanted) {
+            s->panels[d] = 1;
+            s->panels[!d] = min64(length_of(p, !d) / p->limits.panel_edge, 2 * wanted);
+            return;
+        }
+    }
 }
 
 static void open_block(plan *p)
 {
     product_state *s = &p->product;
-    for (int array = A; array <= B; array++) {
-        const rect input = block_of(p, array);
-        s->fresh[array] = memcmp(&input, &s->inputs[array], sizeof input) != 0;
-        s->inputs[array] = input;
-        builder_open_tile(p, array, input);
-        s->panels_done[array] = 0;
+    for (int array = 0; array < MAX_VIEWS; array++) {
+        const rect block = block_of(p, array);
+        if (p->problem.views[array].mirrored)
+            symmetry_face(p, array, block);
+        const bool opened = builder_open_tile(p, array, block);
+        s->fresh[array] = builder_travels(p, array) || array > B
+                              ? opened
+                              : memcmp(&block, &s->inputs[array], sizeof block) != 0;
     }
-    builder_open_tile(p, C, block_of(p, C));
+    for (int side = M; side <= N; side++) {
+        s->inputs[side] = block_of(p, side);
+        s->panels_done[side] = 0;
+    }
     choose_panels(p);
 }
 
+/* Passes over blocks that lie outside a triangular C. */
 static bool next_block(plan *p)
 {
     static const int innermost_first[] = {K, N, M};
-    for (int i = 0; i < DIMENSIONS; i++) {
-        const int d = innermost_first[i];
-        p->product.corner[d] += p->product.block[d];
-        if (p->product.corner[d] < size_of(p, d)) {
-            open_block(p);
-            return true;
+    do {
+        int i = 0;
+        for (; i < DIMENSIONS; i++) {
+            const int d = innermost_first[i];
+            p->product.corner[d] += p->product.block[d];
+            if (p->product.corner[d] < size_of(p, d))
+                break;
+            p->product.corner[d] = 0;
         }
-        p->product.corner[d] = 0;
-    }
-    return false;
+        if (i == DIMENSIONS && ++p->plane == p->problem.whole.batch)
+            return false;
+    } while (rect_is_empty(region_clip(&builder_extent(p, C)->region, block_of(p, C))));
+    open_block(p);
+    return true;
 }
 
 static void add_strip(plan *p, rect strip)
@@ -208,27 +273,56 @@ static void add_strip(plan *p, rect strip)
     part.m = strip.rows;
     part.n = strip.cols;
     part.k = length_of(p, K);
+    part.batch = 1;
     if (is_first_in_depth(p))
-        builder_load(p, C, strip);
+        symmetry_load_output(p, C, strip);
     else
         part.beta = (scalar){1, 0};
     const rect parts[PRIMITIVE_ARRAYS] = {{strip.row, strip.rows, depth_start, part.k},
                                           {depth_start, part.k, strip.col, strip.cols},
                                           strip};
-    (p->problem.quaternion_method ? quaternion_multiply : builder_run)(p, &part, parts);
+    if (p->problem.quaternion_method)
+        quaternion_multiply(p, &part, parts);
+    else
+        builder_run_on(p, &part, (const int[]){A, B, C, NO_OPERAND}, parts);
+    if (is_input(p, SECOND_A)) {
+        part.alpha.im = p->problem.is_hermitian ? -part.alpha.im : part.alpha.im;
+        part.beta = (scalar){1, 0};
+        builder_run_on(p, &part, (const int[]){SECOND_A, SECOND_B, C, NO_OPERAND}, parts);
+    }
     if (is_last_in_depth(p))
-        builder_store(p, C, strip, UNITS_ARE_PIECES);
+        symmetry_store_output(p, C, strip);
 }
 
-/* Adds one panel and its strip. A's panels cut M and B's cut N, so one index serves for both. */
+static void add_panel(plan *p, int side, rect panel)
+{
+    for (int array = side; array < MAX_VIEWS; array += SECOND_A) {
+        if (!p->product.fresh[array])
+            continue;
+        (p->problem.views[array].mirrored ? symmetry_load_input : builder_load)(p, array, panel);
+        if (p->problem.quaternion_method)
+            quaternion_prepare(p, array, panel);
+    }
+}
+
+/* A's panels cut M and B's cut N, so one index serves for both. In a tie, the first is the one
+ * whose strip would lie outside a triangular C, so that the other's has all the work. */
+static int side_behind(const plan *p)
+{
+    const product_state *s = &p->product;
+    const int64_t lead = s->panels_done[M] * s->panels[N] - s->panels_done[N] * s->panels[M];
+    const mask only = builder_extent(p, C)->region.only;
+    return lead > 0 || (lead == 0 && only.slope != 0 && only.low == 0) ? N : M;
+}
+
+/* Adds one panel and its strip. */
 static bool extend_product(plan *p)
 {
     product_state *s = &p->product;
     const int64_t reach[] = {panel_reach(p, M, s->panels_done[M]),
                              panel_reach(p, N, s->panels_done[N])};
     const bool open[] = {reach[M] < length_of(p, M), reach[N] < length_of(p, N)};
-    const bool a_is_behind = s->panels_done[M] * s->panels[N] <= s->panels_done[N] * s->panels[M];
-    const int side = open[M] && (a_is_behind || !open[N]) ? M : N;
+    const int side = open[M] && open[N] ? side_behind(p) : open[M] ? M : N;
     const int64_t start = s->corner[side] + reach[side];
     const int64_t length = panel_reach(p, side, ++s->panels_done[side]) - reach[side];
 
@@ -240,12 +334,9 @@ static bool extend_product(plan *p)
         panel.col = strip.col = start;
         panel.cols = strip.cols = length;
     }
-    if (s->fresh[side])
-        builder_load(p, side, panel);
-    if (s->fresh[side] && p->problem.quaternion_method)
-        quaternion_prepare(p, side, panel);
+    add_panel(p, side, panel);
     strip = region_clip(&builder_extent(p, C)->region, strip);
-    if (strip.rows > 0 && strip.cols > 0)
+    if (!rect_is_empty(strip))
         add_strip(p, strip);
     return open[!side] || reach[side] + length < length_of(p, side) || next_block(p);
 }
@@ -253,9 +344,8 @@ static bool extend_product(plan *p)
 void plan_product(plan *p)
 {
     choose_block(p);
-    for (int array = A; array <= C; array++)
-        if (builder_travels(p, array))
-            builder_reserve(p, array, buffer_count(p, array), block_bytes(p, array));
+    for (int array = 0; array < MAX_VIEWS; array++)
+        builder_reserve(p, array, buffer_count(p, array), block_bytes(p, array));
     p->product.scratch_offset_bytes = p->workspace_bytes;
     p->workspace_bytes += scratch_bytes(p);
     open_block(p);

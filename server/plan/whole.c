@@ -1,25 +1,17 @@
-/* Plans a primitive that needs its operands on the device whole. A batch's matrices and a
- * triangular routine's right-hand sides are independent, so those go in slices, which overlap and
- * need less memory. */
+/* Plans a primitive that has its operands on the device whole. A batch's matrices are independent,
+ * so those go in slices, which overlap and need less memory. */
 #include "server/plan/builder.h"
 
 enum { SLICES_UNDER_WAY = 3, MOST_SLICES_FOR_OVERLAP = 8 };
 
 static int64_t total_of(const plan *p)
 {
-    const primitive *whole = &p->problem.whole;
-    const int64_t totals[] = {[SLICE_NOTHING] = 1,
-                              [SLICE_BATCH] = whole->batch,
-                              [SLICE_COLUMNS] = whole->n,
-                              [SLICE_ROWS] = whole->m};
-    return totals[p->problem.slicing];
+    return p->problem.whole.batch;
 }
 
 static bool is_sliced(const plan *p, int array)
 {
-    if (p->problem.slicing == SLICE_BATCH)
-        return builder_extent(p, array)->region.plane_cols != 0;
-    return p->problem.slicing != SLICE_NOTHING && builder_extent(p, array)->written;
+    return builder_extent(p, array)->region.plane_cols != 0;
 }
 
 static rect part_of(const plan *p, int array, int64_t start, int64_t length)
@@ -27,12 +19,8 @@ static rect part_of(const plan *p, int array, int64_t start, int64_t length)
     if (p->problem.views[array].operand == NO_OPERAND)
         return (rect){0};
     const region *r = &builder_extent(p, array)->region;
-    if (!is_sliced(p, array))
-        return region_whole(r);
-    if (p->problem.slicing == SLICE_ROWS)
-        return (rect){start, length, 0, r->cols};
-    const int64_t cols_each = max64(r->plane_cols, 1);
-    return (rect){0, r->rows, start * cols_each, length * cols_each};
+    return is_sliced(p, array) ? (rect){0, r->rows, start * r->plane_cols, length * r->plane_cols}
+                               : region_whole(r);
 }
 
 static int64_t slice_bytes(const plan *p, int array, int64_t length)
@@ -71,15 +59,27 @@ static bool extend_whole(plan *p)
             builder_load(p, array, parts[array]);
     }
     primitive part = p->problem.whole;
-    part.batch = p->problem.slicing == SLICE_BATCH ? length : part.batch;
-    part.n = p->problem.slicing == SLICE_COLUMNS ? length : part.n;
-    part.m = p->problem.slicing == SLICE_ROWS ? length : part.m;
+    part.batch = length;
     builder_run(p, &part, parts);
     for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
-        builder_store(p, array, parts[array],
-                      p->problem.slicing == SLICE_ROWS ? UNITS_ARE_ROWS : UNITS_ARE_PIECES);
+        builder_store(p, array, parts[array], UNITS_ARE_PIECES);
     s->start += length;
     return s->start < total_of(p);
+}
+
+/* The vendor's syrk and its kin are for resident operands, where they need no workspace. A batch
+ * stays one only while each of its products is too small for a pipeline of its own. */
+bool plan_suits_whole(const plan *p)
+{
+    const primitive *w = &p->problem.whole;
+    if (!primitive_is_level_3(w))
+        return true;
+    if (max64(max64(w->m, w->n), w->k) > MAX_PRIMITIVE_EXTENT / 4)
+        return false;
+    int64_t bytes = 0;
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        bytes += slice_bytes(p, array, 1);
+    return fits(p, 1, 1) && bytes <= (w->op == OP_GEMM ? 4 * p->limits.panel_bytes : 0);
 }
 
 void plan_whole(plan *p)

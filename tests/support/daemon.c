@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,13 +75,22 @@ void daemon_rig(const test_daemon *d, const char *fault, bool on)
         unlink(path);
 }
 
+int64_t daemon_largest_batch(const test_daemon *d)
+{
+    char path[64];
+    struct stat file;
+    snprintf(path, sizeof path, "%s/batch", d->folder);
+    assert_int_equal(stat(path, &file), 0);
+    return file.st_size;
+}
+
 int daemon_end(test_daemon *d, int signal_number)
 {
     int outcome = 0;
     kill(d->pid, signal_number);
     for (int tries = 0; waitpid(d->pid, &outcome, WNOHANG) == 0;)
         keep_waiting(&tries, "the daemon to end");
-    const char *const leftovers[] = {"socket", "hold", "fail", "scarce"};
+    const char *const leftovers[] = {"socket", "hold", "fail", "scarce", "batch"};
     for (int i = 0; i < COUNT_OF(leftovers); i++)
         daemon_rig(d, leftovers[i], false);
     rmdir(d->folder);
@@ -108,6 +118,7 @@ void stage_everything(gpublas_handle h, int64_t slot_bytes)
 void inline_everything(gpublas_handle h)
 {
     h->connection->options.max_inline_bytes = INT64_MAX;
+    h->connection->options.avoids_ring = true;
 }
 
 gpublas_info info_of(gpublas_handle h)

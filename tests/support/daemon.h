@@ -21,6 +21,8 @@ test_daemon daemon_start_rigged(void);
 /* Switches one of its faults: "hold", "fail" or "scarce". */
 void daemon_rig(const test_daemon *d, const char *fault, bool on);
 
+int64_t daemon_largest_batch(const test_daemon *d);
+
 /* Sends a signal, unless it is 0, and returns the wait status once the daemon has ended. */
 int daemon_end(test_daemon *d, int signal_number);
 
@@ -31,6 +33,8 @@ gpublas_handle daemon_connect(const test_daemon *d);
 
 /* Makes the connection stage every ordinary array, through slots of this size. */
 void stage_everything(gpublas_handle h, int64_t slot_bytes);
+
+/* Makes a new connection send everything through the socket. */
 void inline_everything(gpublas_handle h);
 
 gpublas_info info_of(gpublas_handle h);

@@ -1,10 +1,12 @@
 /* The back end under test, with faults that files in the working directory switch on:
  *   hold     no work is seen to finish
  *   fail     the device fails
- *   scarce   allocations over 256 KiB fail, as if other programs had the memory */
+ *   scarce   allocations over 256 KiB fail, as if other programs had the memory
+ * The file `batch` there is as long as the largest batch so far. */
 #include "server/backend/cpu/cpu.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -36,6 +38,17 @@ static int64_t rigged_marks_reached(backend_stream *stream)
     return seen[i].reached;
 }
 
+static void rigged_run_batch(backend_stream *stream, const primitive *items, int count)
+{
+    static int largest;
+    const int file = count > largest ? creat("batch", 0600) : -1;
+    if (file >= 0 && ftruncate(file, count) == 0)
+        largest = count;
+    if (file >= 0)
+        close(file);
+    real->run_batch(stream, items, count);
+}
+
 static const char *rigged_failure(void)
 {
     return is_on("fail") ? "testing: a rigged fault" : real->failure();
@@ -62,6 +75,7 @@ const backend *BACKEND_ENTRY(int device_index, failure *error)
     rigged = *real;
     rigged.alloc = rigged_alloc;
     rigged.marks_reached = rigged_marks_reached;
+    rigged.run_batch = rigged_run_batch;
     rigged.failure = rigged_failure;
     return &rigged;
 }

@@ -20,6 +20,7 @@ typedef struct {
     call call; /* its pointers are into `actual` */
     footprint footprint;
     trial_array arrays[MAX_OPERANDS];
+    bool has_twins; /* the first array serves as the second too */
     char description[320];
 } trial;
 

@@ -118,6 +118,14 @@ static void cpu_mark(backend_stream *stream)
     enqueue(stream, &(command){.marked = stream}, do_mark);
 }
 
+/* Last to first, so that a batch that is not independent gives wrong results here too. */
+static void cpu_run_batch(backend_stream *stream, const primitive *items, int count)
+{
+    while (count > 0)
+        cpu_run(stream, &items[--count]);
+    cpu_mark(stream);
+}
+
 static int64_t cpu_marks_reached(backend_stream *stream)
 {
     return stream->marks_reached;
@@ -132,7 +140,6 @@ const backend *cpu_backend_open(int device_index, failure *error)
 {
     static backend cpu = {
         .info.backend = "cpu",
-        .max_launch_flops = INT64_C(1) << 36,
         .alloc = cpu_alloc,
         .free = free,
         .trim = cpu_trim,
@@ -142,6 +149,7 @@ const backend *cpu_backend_open(int device_index, failure *error)
         .stream_close = cpu_stream_close,
         .copy = cpu_copy,
         .run = cpu_run,
+        .run_batch = cpu_run_batch,
         .mark = cpu_mark,
         .marks_reached = cpu_marks_reached,
         .failure = cpu_failure,

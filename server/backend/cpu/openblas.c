@@ -16,8 +16,7 @@ enum { MOST_ARGUMENTS = 13 };
 static const struct {
     const char *real, *complex_name, *signature;
 } routines[] = {
-    [OP_GEMM] = {"gemm", "gemm", "tTmnk*aAbB+cC"}, [OP_SYMM] = {"symm", "symm", "sumn*aAbB+cC"},
-    [OP_HEMM] = {NULL, "hemm", "sumn*aAbB+cC"},    [OP_SYRK] = {"syrk", "syrk", "utnk*aA+bB"},
+    [OP_GEMM] = {"gemm", "gemm", "tTmnk*aAbB+cC"}, [OP_SYRK] = {"syrk", "syrk", "utnk*aA+bB"},
     [OP_HERK] = {NULL, "herk", "utnk*aA+bB"},      [OP_SYR2K] = {"syr2k", "syr2k", "utnk*aAbB+cC"},
     [OP_HER2K] = {NULL, "her2k", "utnk*aAbB+cC"},  [OP_TRMM] = {"trmm", "trmm", "sutdmn*aAbB"},
     [OP_TRSM] = {"trsm", "trsm", "sutdmn*aAbB"},   [OP_GEMV] = {"gemv", "gemv", "tRS*aAbB+cC"},
@@ -170,7 +169,7 @@ static bool run_on_widened_inputs(const primitive *p)
 
 bool openblas_run(const primitive *p)
 {
-    if (p->op >= OP_GEMV)
+    if (!primitive_is_level_3(p))
         return run_on_dense_vectors(p);
     if (p->type_a == TYPE_F16 || p->type_a == TYPE_BF16)
         return run_on_widened_inputs(p);

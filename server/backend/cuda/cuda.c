@@ -16,9 +16,13 @@ enum { MIN_DMA_WIDTH_BYTES = 128 };
 /* Left free for cuBLAS, for kernels that load late, and for the pool's granularity. */
 #define HEADROOM_BYTES (512 * MIB)
 
+/* A failed kernel never reports, so the stream is asked after this many looks in vain. */
+enum { LOOKS_PER_QUERY = 256 };
+
 typedef struct event {
     STAILQ_ENTRY(event) link;
     cudaEvent_t cuda;
+    int64_t ticket; /* if not 0, the board tells when it is reached, and `cuda` is not recorded */
 } event;
 
 struct backend_stream {
@@ -27,6 +31,10 @@ struct backend_stream {
     void *scratch;
     STAILQ_HEAD(, event) pending, spare;
     int64_t marks_reached;
+
+    tiny_board *board;
+    unsigned *blocks_done;
+    int64_t tickets, looks;
 };
 
 static struct {
@@ -119,6 +127,12 @@ static backend_stream *cuda_stream_open(unsigned flags)
     if ((flags & STREAM_COMPUTES) && check_blas(cublasCreate(&stream->blas), "starting cuBLAS")) {
         check_blas(cublasSetStream(stream->blas, stream->cuda), "starting cuBLAS");
         check(cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES), "making a stream");
+        check(cudaMalloc((void **)&stream->blocks_done, sizeof(unsigned)), "making a stream");
+        check(cudaMemsetAsync(stream->blocks_done, 0, sizeof(unsigned), stream->cuda),
+              "making a stream");
+        if (check(cudaHostAlloc((void **)&stream->board, sizeof(tiny_board), cudaHostAllocMapped),
+                  "making a stream"))
+            stream->board->finished = 0;
     }
     return stream;
 }
@@ -134,6 +148,8 @@ static void cuda_stream_close(backend_stream *stream)
     if (stream->blas)
         cublasDestroy(stream->blas);
     cudaFree(stream->scratch);
+    cudaFree(stream->blocks_done);
+    cudaFreeHost(stream->board);
     cudaStreamDestroy(stream->cuda);
     free(stream);
 }
@@ -176,7 +192,7 @@ static void cuda_run(backend_stream *stream, const primitive *p)
     check(cudaGetLastError(), "launching a kernel");
 }
 
-static void cuda_mark(backend_stream *stream)
+static void add_mark(backend_stream *stream, int64_t ticket)
 {
     if (failed())
         return;
@@ -192,15 +208,44 @@ static void cuda_mark(backend_stream *stream)
             return;
     }
     STAILQ_INSERT_TAIL(&stream->pending, e, link);
-    check(cudaEventRecord(e->cuda, stream->cuda), "recording an event");
+    e->ticket = ticket;
+    if (ticket == 0)
+        check(cudaEventRecord(e->cuda, stream->cuda), "recording an event");
+}
+
+static void cuda_mark(backend_stream *stream)
+{
+    add_mark(stream, 0);
+}
+
+static void cuda_run_batch(backend_stream *stream, const primitive *items, int count)
+{
+    for (const primitive *p = items; p < items + count; p++)
+        if (!primitive_is_tiny_product(p))
+            cuda_run(stream, p);
+    const bool reports =
+        !failed() && kernel_tiny_products(stream->cuda, items, count, stream->board,
+                                          stream->blocks_done, stream->tickets + 1);
+    check(cudaGetLastError(), "launching a kernel");
+    add_mark(stream, reports ? ++stream->tickets : 0);
+}
+
+static bool is_reached(backend_stream *stream, const event *e)
+{
+    if (e->ticket != 0 &&
+        __atomic_load_n(&stream->board->finished, __ATOMIC_ACQUIRE) >= e->ticket) {
+        stream->looks = 0;
+        return true;
+    }
+    if (e->ticket != 0 && ++stream->looks % LOOKS_PER_QUERY != 0)
+        return false;
+    const cudaError_t result = e->ticket ? cudaStreamQuery(stream->cuda) : cudaEventQuery(e->cuda);
+    return result != cudaErrorNotReady && check(result, "running a stream");
 }
 
 static int64_t cuda_marks_reached(backend_stream *stream)
 {
-    for (event *e; !failed() && (e = STAILQ_FIRST(&stream->pending));) {
-        const cudaError_t result = cudaEventQuery(e->cuda);
-        if (result == cudaErrorNotReady || !check(result, "running a stream"))
-            break;
+    for (event *e; !failed() && (e = STAILQ_FIRST(&stream->pending)) && is_reached(stream, e);) {
         STAILQ_REMOVE_HEAD(&stream->pending, link);
         STAILQ_INSERT_HEAD(&stream->spare, e, link);
         stream->marks_reached++;
@@ -270,7 +315,6 @@ const backend *BACKEND_ENTRY(int device_index, failure *error)
 {
     static backend cuda = {
         .info.backend = "cuda",
-        .max_launch_flops = INT64_C(1) << 44,
         .alloc = cuda_alloc,
         .free = cuda_free,
         .trim = cuda_trim,
@@ -280,11 +324,14 @@ const backend *BACKEND_ENTRY(int device_index, failure *error)
         .stream_close = cuda_stream_close,
         .copy = cuda_copy,
         .run = cuda_run,
+        .run_batch = cuda_run_batch,
         .mark = cuda_mark,
         .marks_reached = cuda_marks_reached,
         .failure = cuda_failure,
     };
     forget_precision_overrides();
+    /* Streams that share a hardware queue wait for each other, and by default there are eight. */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "16", 0);
     gpu.index = device_index;
     int driver = 0, count = 0;
     cudaDriverGetVersion(&driver);

@@ -20,6 +20,30 @@ void kernel_reduce(cudaStream_t stream, const primitive *p, void *scratch);
 /* Adds cuBLAS's sum over p's elements, at `part`, to the reduction's running result. */
 void kernel_fold(cudaStream_t stream, const primitive *p, const void *part);
 
+/* One step along a factor's m or n, and one along its k. For C they are its m and n. */
+typedef struct {
+    void *start;
+    int32_t across_step, depth_step;
+} tiny_matrix;
+
+typedef struct {
+    tiny_matrix a, b, c;
+    scalar alpha, beta;
+    uint8_t m, n, k, type;
+    bool conjugates_a, conjugates_b;
+} tiny_product;
+
+/* Pinned memory that each computing stream keeps for its batches. */
+typedef struct {
+    tiny_product products[MAX_BATCHES_UNDER_WAY][MAX_BATCH];
+    int64_t finished; /* the last ticket whose products are done */
+} tiny_board;
+
+/* Runs those of the items that are tiny products; false if there are none. Tickets count from 1,
+ * and `blocks_done` is a word of device memory that starts as 0. */
+bool kernel_tiny_products(cudaStream_t stream, const primitive *items, int count, tiny_board *board,
+                          unsigned *blocks_done, int64_t ticket);
+
 /* Any copy, with any alignment, between device or pinned memory. */
 void kernel_copy(cudaStream_t stream, const strided_copy *c);
 

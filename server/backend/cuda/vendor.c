@@ -51,10 +51,6 @@ static cublasStatus_t gemm(cublasHandle_t h, const primitive *p, translated t)
 static cublasStatus_t level_3(cublasHandle_t h, const primitive *p, translated t)
 {
     switch (p->op) {
-    case OP_SYMM:
-        return SDCZ(symm, t.side, t.uplo, p->m, p->n, t.alpha, A, B, t.beta, C);
-    case OP_HEMM:
-        return CZ(hemm, t.side, t.uplo, p->m, p->n, t.alpha, A, B, t.beta, C);
     case OP_SYRK:
         return SDCZ(syrk, t.uplo, t.op_a, p->n, p->k, t.alpha, A, t.beta, B);
     case OP_HERK:
@@ -144,5 +140,5 @@ cublasStatus_t vendor_run(cublasHandle_t handle, const primitive *p, void *part)
                           &beta};
     if (!primitive_is_vendors(p))
         return level_1(handle, p, t, part);
-    return p->op < OP_GEMV ? level_3(handle, p, t) : level_2(handle, p, t);
+    return primitive_is_level_3(p) ? level_3(handle, p, t) : level_2(handle, p, t);
 }

@@ -1,6 +1,6 @@
 /* How many cores this process can really use: its CPU affinity, within its cgroups' quotas. */
-#ifndef CLIENT_CORES_H
-#define CLIENT_CORES_H
+#ifndef PROTOCOL_CORES_H
+#define PROTOCOL_CORES_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "client/cores.h"
+#include "protocol/cores.h"
 
 #include "protocol/numbers.h"
 

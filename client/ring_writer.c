@@ -1,0 +1,68 @@
+#include "client/ring_writer.h"
+
+#include "protocol/backoff.h"
+#include "protocol/cores.h"
+
+#include <sys/mman.h>
+
+/* Beside a call that is longer than this, the time to wake is small. */
+enum { YIELDING_SPIN_US = SPIN_US / 2 };
+
+void ring_adopt(ring_writer *w, void *memory)
+{
+    *w = (ring_writer){.shared = memory, .has_spare_cores = usable_cores() >= CORES_FOR_BUSY_SPIN};
+}
+
+void ring_release(ring_writer *w)
+{
+    if (w->shared)
+        munmap(w->shared, sizeof *w->shared);
+}
+
+bool ring_post(ring_writer *w, const request *r)
+{
+    ring_record *record = &w->shared->records[w->posted % RING_RECORDS];
+    record->op = r->op == REQUEST_CALL ? RECORD_CALL : RECORD_FREE;
+    record->queued = r->queued;
+    if (r->op == REQUEST_CALL)
+        record_encode(&r->call, record);
+    else
+        record->arrays[0].handle = r->handle;
+    w->shared->posted = ++w->posted;
+    return w->shared->asleep && atomic_exchange(&w->shared->asleep, 0);
+}
+
+bool ring_collect(ring_writer *w, failure *cause)
+{
+    if (w->completed == w->posted)
+        return false;
+    w->completed = clamp64(w->shared->completed, w->completed, w->posted);
+    const int64_t failed = w->shared->failed;
+    if (failed == w->failed)
+        return false;
+    w->failed = failed;
+    const int64_t code = w->shared->error.status;
+    cause->code = code > 0 && code < STATUS_COUNT ? (status)code : STATUS_UNSUPPORTED;
+    snprintf(cause->argument, sizeof cause->argument, "%.*s", (int)sizeof cause->argument - 1,
+             w->shared->error.argument);
+    snprintf(cause->message, sizeof cause->message, "%.*s", (int)sizeof cause->message - 1,
+             w->shared->error.message);
+    return true;
+}
+
+/* Where clients outnumber the cores, waits grow, and so each client soon gives its core away. */
+void ring_spin(const ring_writer *w, int64_t count, int64_t start_us)
+{
+    const bool expects_soon = w->has_spare_cores && w->last_wait_us < BUSY_SPIN_US;
+    const int64_t most_us =
+        w->last_wait_us < 2 * YIELDING_SPIN_US ? YIELDING_SPIN_US : BUSY_SPIN_US;
+    for (int64_t waited_us = 0; w->shared->completed < count && waited_us < most_us;
+         waited_us = clock_us() - start_us)
+        backoff_spin(expects_soon && waited_us < BUSY_SPIN_US);
+}
+
+void ring_wake_at(ring_writer *w, int64_t count)
+{
+    if (w->completed < count)
+        w->shared->wake_at = count;
+}

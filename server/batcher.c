@@ -1,0 +1,59 @@
+#include "server/batcher.h"
+
+/* A primitive that needs a launch of its own takes the executor far longer. */
+enum { LAUNCH_WEIGHT = 32 };
+
+void batcher_init(batcher *b, device *d)
+{
+    b->device = d;
+    for (int i = 0; i < SHORT_LANES; i++) {
+        batch_queue *q = &b->queues[i];
+        q->lane = &d->lanes[LONG_LANES + i];
+        q->launched = q->landed = q->count = q->weight = 0;
+    }
+}
+
+void batcher_land(batcher *b)
+{
+    for (batch_queue *q = b->queues; q < b->queues + SHORT_LANES; q++) {
+        while (q->landed < q->launched && q->lane->streams[QUEUE_RUN]->reached >=
+                                              q->tickets[q->landed % MAX_BATCHES_UNDER_WAY]) {
+            q->landed++;
+            q->lane->users--;
+        }
+    }
+}
+
+batch_queue *batcher_pick(batcher *b)
+{
+    return &b->queues[device_pick_lane(b->device, true) - b->queues[0].lane];
+}
+
+int batcher_weight(const primitive *p)
+{
+    return primitive_is_tiny_product(p) ? 1 : LAUNCH_WEIGHT;
+}
+
+bool batcher_has_room(const batch_queue *q, int weight)
+{
+    return q->launched - q->landed < MAX_BATCHES_UNDER_WAY && q->weight + weight <= MAX_BATCH;
+}
+
+primitive *batcher_add(batch_queue *q, const primitive *p, int weight)
+{
+    q->weight += weight;
+    q->items[q->count] = *p;
+    return &q->items[q->count++];
+}
+
+void batcher_launch(batcher *b)
+{
+    for (batch_queue *q = b->queues; q < b->queues + SHORT_LANES; q++) {
+        if (q->count == 0)
+            continue;
+        q->tickets[q->launched++ % MAX_BATCHES_UNDER_WAY] =
+            device_run_batch(b->device, q->lane->streams[QUEUE_RUN], q->items, q->count);
+        q->lane->users++;
+        q->count = q->weight = 0;
+    }
+}

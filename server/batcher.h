@@ -1,0 +1,42 @@
+/* Gathers the small calls that all connections make in one turn of the executor, and launches them
+ * together, one batch for each short lane. Nothing waits for a batch to fill: batches grow only as
+ * far as calls come faster than the device takes them. Executor only. */
+#ifndef SERVER_BATCHER_H
+#define SERVER_BATCHER_H
+
+#include "server/device.h"
+
+typedef struct {
+    lane *lane;
+    int count, weight; /* of the batch being gathered */
+    int64_t launched, landed;
+    int64_t tickets[MAX_BATCHES_UNDER_WAY];
+    primitive items[MAX_BATCH];
+} batch_queue;
+
+typedef struct {
+    device *device;
+    batch_queue queues[SHORT_LANES];
+    plan trial; /* for finding out whether a call is a single primitive */
+} batcher;
+
+void batcher_init(batcher *b, device *d);
+
+/* Call at the start of a turn, after `device_poll`. */
+void batcher_land(batcher *b);
+
+/* The queue with the least work under way. */
+batch_queue *batcher_pick(batcher *b);
+
+/* Its share of a batch, which holds MAX_BATCH. */
+int batcher_weight(const primitive *p);
+
+bool batcher_has_room(const batch_queue *q, int weight);
+
+/* Adds a copy, for the caller to finish. It has run once `landed` is past today's `launched`. */
+primitive *batcher_add(batch_queue *q, const primitive *p, int weight);
+
+/* Call at the end of a turn. */
+void batcher_launch(batcher *b);
+
+#endif

@@ -1,0 +1,136 @@
+#include "server/quick.h"
+
+#include "server/hazards.h"
+#include "server/policy.h"
+
+#include <string.h>
+
+static bool plan_as_resident(plan *p, const device *d, const ring_record *record, footprint *f)
+{
+    ring_record anywhere = {.shape = record->shape};
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        anywhere.arrays[i].handle = 1;
+    call c;
+    failure ignored;
+    if (record_decode(&anywhere, &c, &ignored) != STATUS_OK ||
+        validate_call(&c, f, &ignored) != STATUS_OK)
+        return false;
+    plan_operand operands[MAX_OPERANDS];
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        operands[i] = (plan_operand){f->operands[i], true};
+    const problem lowered = lower(&c, f);
+    if (!problem_is_within_limits(&lowered) || !policy_is_short(&d->rates, &lowered, operands))
+        return false;
+    plan_init(p, &lowered, operands, policy_limits(&d->rates, &lowered, GIB));
+    return p->workspace_bytes == 0;
+}
+
+static void learn(quick_recipe *recipe, batcher *b, const ring_record *record)
+{
+    footprint f;
+    plan *p = &b->trial;
+    *recipe = (quick_recipe){.shape = record->shape};
+    const step *only = plan_as_resident(p, b->device, record, &f) ? plan_peek(p, QUEUE_RUN) : NULL;
+    if (!only)
+        return;
+    recipe->primitive = only->run.primitive;
+    recipe->weight = batcher_weight(&recipe->primitive);
+    memcpy(recipe->places, only->run.places, sizeof recipe->places);
+    for (int i = 0; i < f.count; i++) {
+        const extent *e = &f.operands[i];
+        recipe->operands[i].span_bytes = extent_is_used(e) ? region_span_bytes(&e->region) : 0;
+        recipe->operands[i].element_bytes = e->region.element_bytes;
+        recipe->operands[i].written = e->written;
+    }
+    plan_take(p, QUEUE_RUN);
+    recipe->is_quick = plan_is_finished(p);
+}
+
+/* False unless each operand lies aligned inside a resident buffer, well apart from the outputs. */
+static bool locate(quick_path *q, const ring_record *record, const buffer_table *buffers,
+                   access_range ranges[MAX_OPERANDS], char *starts[MAX_OPERANDS])
+{
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        const int64_t handle = record->arrays[i].handle, offset = record->arrays[i].offset;
+        const int64_t span_bytes = q->recipe.operands[i].span_bytes;
+        const bool written = q->recipe.operands[i].written;
+        ranges[i] = (access_range){0};
+        if (span_bytes == 0 && handle < 0)
+            return false;
+        if (span_bytes == 0)
+            continue;
+        if (!q->recent[i] || q->recent[i]->handle != handle)
+            q->recent[i] = buffers_find(buffers, handle);
+        const buffer *b = q->recent[i];
+        if (!b || !b->storage || (written && b->storage->is_read_only) || offset < 0 ||
+            offset > b->bytes - span_bytes || (offset & (q->recipe.operands[i].element_bytes - 1)))
+            return false;
+        starts[i] = b->address + offset;
+        ranges[i] = (access_range){(uintptr_t)starts[i],
+                                   (uintptr_t)starts[i] + (uint64_t)span_bytes, written};
+        for (int earlier = 0; earlier < i; earlier++)
+            if (accesses_conflict(ranges[earlier], ranges[i]))
+                return false;
+    }
+    return true;
+}
+
+static quick_result take_records(quick_path *q, batcher *b, ring_reader *r, int64_t limit,
+                                 const buffer_table *buffers)
+{
+    const quick_recipe *recipe = &q->recipe;
+    hazards taken;
+    hazards_clear(&taken);
+    for (int weight = 0; r->taken < limit && weight < MAX_TRACKED_CALLS; r->taken++) {
+        ring_record record;
+        ring_peek(r, &record);
+        if (record.op != RECORD_CALL)
+            return QUICK_DECLINED;
+        if (memcmp(&record.shape, &recipe->shape, sizeof record.shape) != 0)
+            learn(&q->recipe, b, &record);
+        access_range ranges[MAX_OPERANDS];
+        char *starts[MAX_OPERANDS] = {NULL};
+        if (!recipe->is_quick || !locate(q, &record, buffers, ranges, starts))
+            return QUICK_DECLINED;
+        if (!batcher_has_room(q->queue, recipe->weight) || !hazards_admit(&taken, ranges))
+            break;
+        primitive *p = batcher_add(q->queue, &recipe->primitive, recipe->weight);
+        for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
+            if (recipe->places[i].ld != 0)
+                p->arrays[i] = starts[recipe->places[i].operand] + recipe->places[i].offset_bytes;
+        weight += recipe->weight;
+    }
+    return QUICK_LATER;
+}
+
+quick_result quick_start(quick_path *q, batcher *b, ring_reader *r, int64_t limit,
+                         const buffer_table *buffers)
+{
+    if (quick_is_idle(q))
+        q->queue = batcher_pick(b);
+    const int64_t before = r->taken;
+    const quick_result result = take_records(q, b, r, limit, buffers);
+    if (r->taken > before) {
+        const int64_t slot = q->joined++ % COUNT_OF(q->batches);
+        q->batches[slot].number = q->queue->launched;
+        q->batches[slot].records_taken = r->taken;
+    }
+    return result;
+}
+
+bool quick_finish(quick_path *q, ring_reader *r)
+{
+    const int64_t before = q->finished;
+    for (; !quick_is_idle(q); q->finished++) {
+        const int64_t slot = q->finished % COUNT_OF(q->batches);
+        if (q->queue->landed <= q->batches[slot].number)
+            break;
+        r->completed = q->batches[slot].records_taken;
+    }
+    return q->finished > before;
+}
+
+void quick_forget_buffers(quick_path *q)
+{
+    memset(q->recent, 0, sizeof q->recent);
+}

@@ -1,0 +1,57 @@
+/* One connection's way from its ring to the batcher, for short calls that are a single primitive on
+ * resident operands. It takes only calls that are plainly right. Any other is left for a job, which
+ * looks closer and has the words for what is wrong. Executor only. */
+#ifndef SERVER_QUICK_H
+#define SERVER_QUICK_H
+
+#include "server/batcher.h"
+#include "server/buffers.h"
+#include "server/ring_reader.h"
+
+/* What the validator and the planner made of a record's shape. A loop repeats its shape, so they
+ * run once. */
+typedef struct {
+    record_shape shape;
+    bool is_quick;
+    int weight;
+    primitive primitive;
+    place places[PRIMITIVE_ARRAYS];
+    struct {
+        int64_t span_bytes, element_bytes; /* the span is 0 if the operand is not used */
+        bool written;
+    } operands[MAX_OPERANDS];
+} quick_recipe;
+
+typedef struct {
+    quick_recipe recipe;
+    const buffer *recent[MAX_OPERANDS];
+
+    /* Its calls under way are all in one queue, whose stream keeps them in order. */
+    batch_queue *queue;
+    int64_t joined, finished; /* batches */
+    struct {
+        int64_t number, records_taken;
+    } batches[MAX_BATCHES_UNDER_WAY + 1];
+} quick_path;
+
+typedef enum {
+    QUICK_DECLINED, /* the next record needs a job */
+    QUICK_LATER,    /* there is no record left for this turn */
+} quick_result;
+
+/* Takes independent records, up to number `limit`, into this turn's batch. Call once a turn. */
+quick_result quick_start(quick_path *q, batcher *b, ring_reader *r, int64_t limit,
+                         const buffer_table *buffers);
+
+/* Completes the records whose batches have run; true if there were any. */
+bool quick_finish(quick_path *q, ring_reader *r);
+
+static inline bool quick_is_idle(const quick_path *q)
+{
+    return q->joined == q->finished;
+}
+
+/* Call before a buffer is freed. */
+void quick_forget_buffers(quick_path *q);
+
+#endif

@@ -1,0 +1,45 @@
+/* The daemon's side of one connection's ring; protocol/ring.h has the layout. Records are copied
+ * out before they are looked at. Executor only, except where noted. */
+#ifndef SERVER_RING_READER_H
+#define SERVER_RING_READER_H
+
+#include "protocol/ring.h"
+#include "server/job.h"
+#include "server/mapping.h"
+
+typedef struct {
+    int socket;
+    mapping *mapping;
+    ring *shared; /* NULL until the client sends its ring */
+    bool is_shut; /* no more records are taken */
+    int64_t posted, taken, completed, published;
+    int64_t busy_at_us;
+    atomic_bool has_work; /* for the loop thread, which sends `progress` */
+} ring_reader;
+
+/* The `ring` request. */
+void ring_open(ring_reader *r, device *d, account *a, job *j);
+void ring_close(ring_reader *r);
+
+/* How many records the client has posted by now. */
+int64_t ring_look(ring_reader *r);
+
+/* A copy of the first record that has not been taken, which must exist. */
+void ring_peek(const ring_reader *r, ring_record *out);
+
+/* Takes that record, as a job. */
+void ring_take_job(ring_reader *r, job *out);
+
+/* Completes the oldest record that is not, whose job this is. */
+void ring_answer(ring_reader *r, const job *j);
+
+/* Completes all that is posted, with a failure that ends the connection. */
+void ring_fail(ring_reader *r, const failure *cause);
+
+/* Lets the client see what is completed, and wakes it if it has asked. */
+void ring_publish(ring_reader *r, int64_t now_us);
+
+/* For a ring with no work. True if it needs no more looks, as the client will send `wake`. */
+bool ring_rest(ring_reader *r, int64_t now_us);
+
+#endif

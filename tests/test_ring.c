@@ -1,0 +1,234 @@
+/* Small calls through the ring: which may share a batch, and that batches keep each connection's
+ * order. */
+#include "tests/support/daemon.h"
+#include "tests/support/invoke.h"
+#include "tests/support/random_call.h"
+
+#include "client/connection.h"
+#include "server/hazards.h"
+#include "server/policy.h"
+
+#include <math.h>
+
+static access_range random_range(dice *d, int64_t memory_bytes)
+{
+    const uint64_t start = (uint64_t)roll(d, 1, memory_bytes);
+    return one_in(d, 4) ? (access_range){0}
+                        : (access_range){start, start + (uint64_t)roll(d, 1, 20), one_in(d, 3)};
+}
+
+static bool share_a_written_byte(access_range a, access_range b)
+{
+    for (uint64_t byte = a.start; byte < a.end && (a.written || b.written); byte++)
+        if (byte >= b.start && byte < b.end)
+            return true;
+    return false;
+}
+
+static void a_call_joins_a_batch_exactly_when_it_is_independent(void **state)
+{
+    static hazards h;
+    static access_range admitted[MAX_TRACKED_CALLS * MAX_OPERANDS];
+    dice d = dice_new(1);
+    int refusals = 0, full_batches = 0;
+    for (int round = 0; round < 100; round++) {
+        hazards_clear(&h);
+        int count = 0;
+        for (int attempt = 0; attempt < 200; attempt++) {
+            access_range operands[MAX_OPERANDS];
+            bool fits = count < COUNT_OF(admitted);
+            for (int i = 0; i < MAX_OPERANDS; i++) {
+                operands[i] = random_range(&d, 100 << round % 12);
+                for (int earlier = 0; earlier < count; earlier++)
+                    fits &= !share_a_written_byte(operands[i], admitted[earlier]);
+            }
+            assert_int_equal(hazards_admit(&h, operands), fits);
+            refusals += !fits;
+            for (int i = 0; i < MAX_OPERANDS && fits; i++)
+                admitted[count++] = operands[i];
+        }
+        full_batches += count == COUNT_OF(admitted);
+    }
+    assert_true(refusals > 1000 && full_batches > 5);
+}
+
+static void what_counts_as_short_follows_the_measured_rates(void **state)
+{
+    const device_rates fast = {50e9, 50e9, 50e12, 50e12}, consumer = {12e9, 12e9, 30e12, 5e11};
+    const plan_operand none[MAX_OPERANDS] = {0};
+    problem p = {.whole = {.type = TYPE_F64, .m = 512, .n = 512, .k = 512, .batch = 1}};
+    assert_true(policy_is_short(&fast, &p, none));
+    assert_false(policy_is_short(&consumer, &p, none));
+    assert_int_equal(policy_limits(&consumer, &p, GIB).max_launch_flops, 2e11);
+    assert_int_equal(policy_limits(&consumer, &p, GIB).panel_bytes, 3600000);
+    p.whole.type = TYPE_F32;
+    assert_true(policy_is_short(&consumer, &p, none));
+}
+
+enum { CELL = 12, CELL_COUNT = CELL * CELL, CELLS = 200, ARENA_BYTES = CELLS * CELL_COUNT * 8 };
+
+/* A connection's resident cells, and the same in host memory for the reference. */
+typedef struct {
+    gpublas_handle handle;
+    double *resident, model[CELLS * CELL_COUNT];
+} arena;
+
+static void open_arena(arena *a, dice *d)
+{
+    a->handle = daemon_connect(&common_daemon);
+    for (int i = 0; i < COUNT_OF(a->model); i++)
+        a->model[i] = (double)roll(d, -100, 100) / 100;
+    assert_ok(gpublas_device_alloc(a->handle, ARENA_BYTES, (void **)&a->resident));
+    assert_ok(gpublas_memcpy(a->handle, a->resident, a->model, ARENA_BYTES));
+}
+
+/* A gemm or an axpy, which are batched, or a dot product, which is a job. None makes values grow.
+ */
+static call random_step(dice *d)
+{
+    const int64_t kind = roll(d, 0, 19), n = one_in(d, 4) ? roll(d, 1, CELL) : CELL;
+    const operand matrix = {.kind = OPERAND_POINTER, .stride = CELL};
+    const operand vector = {.kind = OPERAND_POINTER, .stride = 1};
+    if (kind == 0)
+        return (call){FAMILY_DOT, TYPE_F64, {[PARAM_N] = 1}, {{0, 0}}, {vector, vector, vector}};
+    if (kind < 3)
+        return (call){FAMILY_AXPY, TYPE_F64, {[PARAM_N] = n * n}, {{0.25, 0}}, {vector, vector}};
+    return (call){FAMILY_GEMM,
+                  TYPE_F64,
+                  {0, LAYOUT_COL, TRANS_NONE, TRANS_NONE, n, CELL, CELL},
+                  {{0.05, 0}, {0.95, 0}},
+                  {matrix, matrix, matrix}};
+}
+
+static void take_step(arena *a, dice *d, int64_t cells)
+{
+    call queued = random_step(d), reference = queued;
+    for (int64_t i = 0, cell = roll(d, 0, cells - 1); i < 3; i++) {
+        cell = (cell + roll(d, 1, (cells - 1) / 2)) % cells;
+        if (queued.operands[i].kind == OPERAND_POINTER) {
+            queued.operands[i].pointer = (char *)(a->resident + cell * CELL_COUNT);
+            reference.operands[i].pointer = (char *)(a->model + cell * CELL_COUNT);
+        }
+    }
+    assert_ok(invoke_gpublas(one_in(d, 200) ? a->handle : gpublas_async(a->handle), &queued));
+    invoke_reference(&reference);
+}
+
+static void batches_across_connections_keep_each_ones_order(void **state)
+{
+    static arena arenas[6];
+    static double result[CELLS * CELL_COUNT];
+    dice d = dice_new(2);
+    for (int i = 0; i < COUNT_OF(arenas); i++)
+        open_arena(&arenas[i], &d);
+    /* With few cells most calls depend on each other, and with many, few do. */
+    for (int step = 0; step < 600; step++)
+        for (int i = 0; i < COUNT_OF(arenas); i++)
+            take_step(&arenas[i], &d, i == 0 ? 12 : i == 1 ? 40 : CELLS);
+    for (arena *a = arenas; a < arenas + COUNT_OF(arenas); a++) {
+        assert_ok(gpublas_memcpy(a->handle, result, a->resident, ARENA_BYTES));
+        for (int i = 0; i < COUNT_OF(result); i++)
+            require(fabs(result[i] - a->model[i]) <= 1e-11 * (1 + fabs(a->model[i])),
+                    "element %d is %g, not %g", i, result[i], a->model[i]);
+        assert_ok(gpublas_close(a->handle));
+    }
+}
+
+/* While the device is held, calls pile up, so the batches that follow are large and mixed. */
+static void a_batch_may_mix_shapes_precisions_and_transposes(void **state)
+{
+    enum { CALLS = 200, OPERAND_BYTES = 40 * 44 * 3 * 16 };
+    static call calls[CALLS];
+    static char model[CALLS][3][OPERAND_BYTES], result[CALLS][3][OPERAND_BYTES];
+    test_daemon daemon = daemon_start_rigged();
+    gpublas_handle h = daemon_connect(&daemon);
+    dice d = dice_new(3);
+    for (int n = 0; n < CALLS; n++) {
+        const element_type type = (element_type)roll(&d, TYPE_F32, TYPE_C128);
+        calls[n] = random_call(&d, one_in(&d, 4) ? FAMILY_GEMV : FAMILY_GEMM, type,
+                               (trial_shape){.least_size = 1, .most_size = 40});
+        for (size_t at = 0; at < sizeof model[n]; at += (size_t)type_bytes(type))
+            scalar_store((char *)model[n] + at, type,
+                         (scalar){(double)roll(&d, -3, 3), (double)roll(&d, -3, 3)});
+    }
+    char *resident;
+    assert_ok(gpublas_device_alloc(h, sizeof model, (void **)&resident));
+    assert_ok(gpublas_memcpy(h, resident, model, sizeof model));
+    daemon_rig(&daemon, "hold", true);
+    for (int n = 0; n < CALLS; n++) {
+        call reference = calls[n];
+        for (int i = 0; i < 3; i++) {
+            reference.operands[i].pointer = model[n][i];
+            calls[n].operands[i].pointer = resident + (model[n][i] - (char *)model);
+        }
+        assert_ok(invoke_gpublas(gpublas_async(h), &calls[n]));
+        invoke_reference(&reference);
+    }
+    daemon_rig(&daemon, "hold", false);
+    assert_ok(gpublas_memcpy(h, result, resident, sizeof result));
+    for (int n = 0; n < CALLS; n++) {
+        const element_type real = type_real(calls[n].type);
+        for (int64_t at = 0; at < OPERAND_BYTES; at += type_bytes(real))
+            require(scalar_load(result[n][2] + at, real).re ==
+                        scalar_load(model[n][2] + at, real).re,
+                    "call %d, a %s, is wrong at byte %d", n, call_name(&calls[n]), (int)at);
+    }
+    assert_true(daemon_largest_batch(&daemon) >= 20);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&daemon);
+}
+
+static void small_calls_make_no_request_on_the_socket(void **state)
+{
+    gpublas_handle h = daemon_connect(&common_daemon);
+    double *x = resident_doubles(h, 2, 1), ordinary[2] = {0, 0}, dot = 0;
+    const int64_t before = h->connection->exchange.sent;
+    for (int i = 0; i < 3 * RING_RECORDS; i++)
+        assert_ok(gpublas_daxpy(gpublas_async(h), 1, 1, x, 1, x + 1, 1));
+    assert_ok(gpublas_daxpy(h, 2, 1, x, 1, ordinary, 1));
+    assert_ok(gpublas_ddot(h, 1, x, 1, x + 1, 1, &dot));
+    assert_ok(gpublas_free(h, x));
+    assert_doubles(ordinary, 1, 769);
+    assert_doubles(&dot, 769);
+    assert_int_equal(h->connection->exchange.sent, before);
+    assert_ok(gpublas_close(h));
+}
+
+static void an_idle_ring_is_left_alone_until_its_client_calls_again(void **state)
+{
+    double *x = resident_doubles(common, 1, 1), result;
+    for (int round = 0; round < 5; round++) {
+        for (int tries = 0; !common->connection->exchange.ring.shared->asleep;)
+            keep_waiting(&tries, "the daemon to stop looking");
+        assert_ok(gpublas_dscal(common, 1, 2, x, 1));
+    }
+    assert_ok(gpublas_memcpy(common, &result, x, sizeof result));
+    assert_doubles(&result, 32);
+}
+
+static void a_device_error_reaches_a_client_that_waits_on_its_ring(void **state)
+{
+    test_daemon d = daemon_start_rigged();
+    gpublas_handle h = daemon_connect(&d);
+    double *x = resident_doubles(h, 1, 1);
+    daemon_rig(&d, "hold", true);
+    assert_ok(gpublas_dscal(gpublas_async(h), 1, 2, x, 1));
+    daemon_rig(&d, "fail", true);
+    assert_fails(gpublas_wait(h), GPUBLAS_ERR_DEVICE, "a rigged fault");
+    assert_int_not_equal(daemon_end(&d, 0), 0);
+    gpublas_close(h);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_call_joins_a_batch_exactly_when_it_is_independent),
+        cmocka_unit_test(what_counts_as_short_follows_the_measured_rates),
+        cmocka_unit_test(batches_across_connections_keep_each_ones_order),
+        cmocka_unit_test(a_batch_may_mix_shapes_precisions_and_transposes),
+        cmocka_unit_test(small_calls_make_no_request_on_the_socket),
+        cmocka_unit_test(an_idle_ring_is_left_alone_until_its_client_calls_again),
+        cmocka_unit_test(a_device_error_reaches_a_client_that_waits_on_its_ring),
+    };
+    return cmocka_run_group_tests(tests, start_common, stop_common);
+}
