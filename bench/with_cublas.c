@@ -1,11 +1,13 @@
-/* The product with cuBLAS in this process, the usual way. The context and the handle are made once,
- * in the first run, which is not counted. */
-#include "bench/harness.h"
+/* The caller on cuBLAS, with a context of its own. */
+#include "bench/caller.h"
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 
-static void *a, *b, *c;
+enum { MOST_STREAMS = 8 };
+
+static cublasHandle_t handles[MOST_STREAMS];
+static cudaStream_t cuda_streams[MOST_STREAMS];
 
 static void must(cudaError_t result)
 {
@@ -13,55 +15,60 @@ static void must(cudaError_t result)
         give_up(cudaGetErrorString(result));
 }
 
-static void allocate_and_upload(product *p)
+static void must_blas(cublasStatus_t result)
 {
-    must(cudaMalloc(&a, (size_t)(p->m * p->k) * 8));
-    must(cudaMalloc(&b, (size_t)(p->k * p->n) * 8));
-    must(cudaMalloc(&c, (size_t)(p->m * p->n) * 8));
-    must(cudaMemcpy(a, p->a, (size_t)(p->m * p->k) * 8, cudaMemcpyHostToDevice));
-    must(cudaMemcpy(b, p->b, (size_t)(p->k * p->n) * 8, cudaMemcpyHostToDevice));
-    must(cudaDeviceSynchronize());
+    if (result != CUBLAS_STATUS_SUCCESS)
+        give_up(cublasGetStatusString(result));
 }
 
-static void compute(product *p)
+static cublasHandle_t handle_for(int stream)
 {
-    static cublasHandle_t handle;
+    if (!handles[stream]) {
+        must(cudaStreamCreateWithFlags(&cuda_streams[stream], cudaStreamNonBlocking));
+        must_blas(cublasCreate(&handles[stream]));
+        must_blas(cublasSetStream(handles[stream], cuda_streams[stream]));
+    }
+    return handles[stream];
+}
+
+void library_open(void)
+{
+    handle_for(0);
+}
+
+double *library_upload(const double *values, int64_t count)
+{
+    void *memory;
+    must(cudaMalloc(&memory, (size_t)count * 8));
+    must(cudaMemcpy(memory, values, (size_t)count * 8, cudaMemcpyHostToDevice));
+    must(cudaDeviceSynchronize());
+    return memory;
+}
+
+void library_download(double *values, const double *resident, int64_t count)
+{
+    must(cudaMemcpy(values, resident, (size_t)count * 8, cudaMemcpyDeviceToHost));
+    must(cudaFree((void *)resident));
+}
+
+void library_multiply(int size, const double *a, const double *b, double *c)
+{
+    const int64_t count = (int64_t)size * size;
+    double *result = library_upload(c, count);
+    library_multiply_resident(size, 1, 1, library_upload(a, count), library_upload(b, count),
+                              result);
+    library_download(c, result, count);
+}
+
+void library_multiply_resident(int size, int count, int streams, const double *a, const double *b,
+                               double *c)
+{
     const double one = 1, zero = 0;
-    if ((!handle && cublasCreate(&handle) != CUBLAS_STATUS_SUCCESS) ||
-        cublasDgemm_64(handle, CUBLAS_OP_N, CUBLAS_OP_N, p->m, p->n, p->k, &one, a, p->m, b, p->k,
-                       &zero, c, p->m) != CUBLAS_STATUS_SUCCESS)
-        give_up("cuBLAS failed");
-    must(cudaDeviceSynchronize());
+    if (streams < 1 || streams > MOST_STREAMS)
+        give_up("the number of streams is impossible");
+    for (int64_t i = 0, at = 0; i < count; i++, at += (int64_t)size * size)
+        must_blas(cublasDgemm(handle_for((int)(i % streams)), CUBLAS_OP_N, CUBLAS_OP_N, size, size,
+                              size, &one, a + at, size, b + at, size, &zero, c + at, size));
+    for (int i = 0; i < streams && i < count; i++)
+        must(cudaStreamSynchronize(cuda_streams[i]));
 }
-
-static void download(product *p)
-{
-    must(cudaMemcpy(p->c, c, (size_t)(p->m * p->n) * 8, cudaMemcpyDeviceToHost));
-}
-
-static void release(product *p)
-{
-    (void)p;
-    must(cudaFree(a));
-    must(cudaFree(b));
-    must(cudaFree(c));
-}
-
-static void host_to_host(product *p)
-{
-    allocate_and_upload(p);
-    compute(p);
-    download(p);
-}
-
-static void download_and_release(product *p)
-{
-    download(p);
-    release(p);
-}
-
-const way ways[] = {
-    {"usual", allocate_ordinary, NULL, host_to_host, release},
-    {"kernel", allocate_ordinary, allocate_and_upload, compute, download_and_release},
-    {0},
-};

@@ -1,10 +1,9 @@
-/* The product through libgpublas, with default settings. */
-#include "bench/harness.h"
+/* The caller on libgpublas, with default settings. */
+#include "bench/caller.h"
 
 #include <gpublas.h>
-#include <stdlib.h>
 
-static product resident;
+static gpublas_handle h;
 
 static void must(gpublas_status result)
 {
@@ -12,70 +11,40 @@ static void must(gpublas_status result)
         give_up(gpublas_last_error());
 }
 
-static gpublas_handle handle(void)
+void library_open(void)
 {
-    static gpublas_handle h;
-    if (!h)
-        must(gpublas_connect(NULL, &h));
-    return h;
+    must(gpublas_connect(NULL, &h));
 }
 
-static void *allocate_shared(int64_t bytes)
+double *library_upload(const double *values, int64_t count)
 {
     void *memory;
-    must(gpublas_host_alloc(handle(), bytes, &memory));
+    must(gpublas_device_alloc(h, count * 8, &memory));
+    must(gpublas_memcpy(h, memory, values, count * 8));
     return memory;
 }
 
-static void multiply(product *p)
+void library_download(double *values, const double *resident, int64_t count)
 {
-    must(gpublas_dgemm(handle(), GPUBLAS_COL_MAJOR, GPUBLAS_NO_TRANS, GPUBLAS_NO_TRANS, p->m, p->n,
-                       p->k, 1, p->a, p->m, p->b, p->k, 0, p->c, p->m));
+    must(gpublas_memcpy(h, values, resident, count * 8));
+    must(gpublas_free(h, resident));
 }
 
-/* An output that malloc has just given, and nothing has touched. */
-static void renew_output(product *p)
+static void multiply(gpublas_handle with, int size, const double *a, const double *b, double *c)
 {
-    free(p->c);
-    p->c = allocate_ordinary(p->m * p->n * 8);
+    must(gpublas_dgemm(with, GPUBLAS_COL_MAJOR, GPUBLAS_NO_TRANS, GPUBLAS_NO_TRANS, size, size,
+                       size, 1, a, size, b, size, 0, c, size));
 }
 
-static double *upload(const double *values, int64_t count)
+void library_multiply(int size, const double *a, const double *b, double *c)
 {
-    void *memory;
-    must(gpublas_device_alloc(handle(), count * 8, &memory));
-    must(gpublas_memcpy(handle(), memory, values, count * 8));
-    return memory;
+    multiply(h, size, a, b, c);
 }
 
-static void upload_all(product *p)
+void library_multiply_resident(int size, int count, int streams, const double *a, const double *b,
+                               double *c)
 {
-    resident = (product){p->m,
-                         p->n,
-                         p->k,
-                         upload(p->a, p->m * p->k),
-                         upload(p->b, p->k * p->n),
-                         upload(p->c, p->m * p->n)};
+    (void)streams;
+    for (int64_t i = 0, at = 0; i < count; i++, at += (int64_t)size * size)
+        multiply(i + 1 < count ? gpublas_async(h) : h, size, a + at, b + at, c + at);
 }
-
-static void multiply_resident(product *p)
-{
-    (void)p;
-    multiply(&resident);
-}
-
-static void download(product *p)
-{
-    must(gpublas_memcpy(handle(), p->c, resident.c, p->m * p->n * 8));
-    must(gpublas_free(handle(), resident.a));
-    must(gpublas_free(handle(), resident.b));
-    must(gpublas_free(handle(), resident.c));
-}
-
-const way ways[] = {
-    {"ordinary", allocate_ordinary, NULL, multiply, NULL},
-    {"fresh", allocate_ordinary, renew_output, multiply, NULL},
-    {"shared", allocate_shared, NULL, multiply, NULL},
-    {"resident", allocate_ordinary, upload_all, multiply_resident, download},
-    {0},
-};

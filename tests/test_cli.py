@@ -280,3 +280,13 @@ def test_an_interrupted_command_leaves_no_output(folder, tmp_path, monkeypatch):
         assert command.wait(60) == -signal.SIGTERM
         (folder / "hold").unlink()
     assert os.listdir() == ["a"]
+
+
+@pytest.mark.parametrize("kind, routine", [("f64", "dgemm"), ("c64", "cgemm")])
+def test_bench_has_a_row_for_each_size_and_a_verdict(cli, kind, routine):
+    lines = cli("bench", "100", "--type", kind).stdout.splitlines()
+    assert lines[0].startswith(routine)
+    assert [(row[0], len(row)) for row in map(str.split, lines[3:5])] == [("32", 5), ("64", 5)]
+    assert ("on the CPU too" if BACKEND == "cpu" else "From host memory, the") in lines[6]
+    assert "must be from 32" in cli("bench", "1e9", code=2).stderr
+    assert "must be f32" in cli("bench", "--type", "q128", code=2).stderr

@@ -48,6 +48,8 @@ static const command commands[] = {
     {"ls", "", 0, 0, FLAG(SERVER), run_ls, "the named matrices that you may read"},
     {"rm", "NAME", 1, 1, FLAG(SERVER), run_rm, "removes one of your names"},
     {"info", "", 0, 0, FLAG(SERVER), run_info, "the daemon's back end, device and versions"},
+    {"bench", "[SIZE]", 0, 1, FLAG(SERVER) | FLAG(TYPE), run_bench,
+     "times gemm on the CPU and the GPU, by size"},
 };
 
 static work current;

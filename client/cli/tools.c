@@ -22,6 +22,10 @@ status run_info(work *w)
     printf("memory:              %s\n", format_size(info->memory_bytes).text);
     printf("your quota:          %s, with %s in use\n", format_size(info->quota_bytes).text,
            format_size(info->used_bytes).text);
+    printf("copies:              %.1f GB/s up, %.1f GB/s down\n",
+           (double)info->upload_bytes_per_s / 1e9, (double)info->download_bytes_per_s / 1e9);
+    printf("gemm:                %.0f GFLOP/s in f32, %.0f in f64\n",
+           (double)info->sgemm_flops_per_s / 1e9, (double)info->dgemm_flops_per_s / 1e9);
     printf("libraries:           %s\n", info->libraries);
     printf("versions:            daemon %s, client %s, protocol %d\n", info->daemon_version,
            gpublas_version(), info->protocol_version);

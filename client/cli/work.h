@@ -64,6 +64,7 @@ status run_get(work *w);
 status run_ls(work *w);
 status run_rm(work *w);
 
+status run_bench(work *w);
 status run_info(work *w);
 status run_random(work *w);
 status run_show(work *w);

@@ -1,0 +1,53 @@
+"""What the parts of the benchmark share: timing, and a daemon of their own."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+Array = Any  # NumPy's or CuPy's
+Row = dict[str, list[float]]  # the samples in each column
+Table = dict[str, Row]
+Tables = dict[str, Table]
+
+LEAST_RUNS, MOST_RUNS, ENOUGH_S = 3, 31, 0.6
+
+
+def time_once_ms(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return (time.perf_counter() - start) * 1000
+
+
+def repeat(measure: Callable[[], float]) -> list[float]:
+    """Samples for about ENOUGH_S of measured time, after one that does not count."""
+    measure()
+    samples: list[float] = []
+    limit = time.monotonic() + 2 * ENOUGH_S
+    while len(samples) < LEAST_RUNS or (
+        len(samples) < MOST_RUNS and sum(samples) < ENOUGH_S * 1000 and time.monotonic() < limit
+    ):
+        samples.append(measure())
+    return samples
+
+
+@contextlib.contextmanager
+def own_daemon(build: Path, *flags: str) -> Iterator[int]:
+    """Gives its pid. Clients that start meanwhile find it."""
+    with tempfile.TemporaryDirectory() as folder:
+        socket = Path(folder) / "socket"
+        os.environ["GPUBLAS_SERVER"] = str(socket)
+        command = [str(build / "bin/gpublasd"), "--backend", "cuda", "--listen", str(socket)]
+        with subprocess.Popen([*command, "--log-level", "warning", *flags]) as daemon:
+            try:
+                while not socket.exists():
+                    if daemon.poll() is not None:
+                        raise RuntimeError("the daemon did not start")
+                    time.sleep(0.02)
+                yield daemon.pid
+            finally:
+                daemon.terminate()
