@@ -20,6 +20,7 @@ from common import Array
 Call = Callable[[], object]
 Arguments = Sequence[object]
 
+TOOLKIT = Path(os.environ.get("CUDAToolkit_ROOT", "/usr/local/cuda"))
 TYPES = {"s": np.float32, "d": np.float64, "z": np.complex128}
 ROW_MAJOR, COL_MAJOR = 101, 102
 # Each choice for Fortran, CBLAS and cuBLAS.
@@ -132,7 +133,7 @@ class Nvblas:
     """It reads its settings once, when it is loaded, so each setting gets a copy of the library."""
 
     def __init__(self, tile: int, pins: bool) -> None:
-        original = Path(cupy.cuda.get_cuda_path()) / "lib64" / cublas_name().replace("cu", "nv")
+        original = TOOLKIT / "lib64" / cublas_name().replace("cu", "nv")
         with tempfile.TemporaryDirectory() as name:
             settings = Path(name) / "nvblas.conf"
             settings.write_text(

@@ -12,7 +12,7 @@ target_compile_options(cpu_backend PRIVATE -fno-strict-aliasing)
 add_executable(gpublasd
   account.c batcher.c buffers.c calibration.c connection.c device.c engine.c executor.c intake.c
   listener.c log.c main.c mapping.c names.c outlet.c quick.c ring_reader.c server.c session.c
-  settings.c staging.c task.c)
+  settings.c staging.c task.c unpinning.c)
 target_link_libraries(gpublasd PRIVATE planner cpu_backend PkgConfig::LIBUV)
 target_compile_definitions(gpublasd PRIVATE CUDA_MODULE_FROM_BIN="../lib/gpublas/backend-cuda.so")
 install(TARGETS gpublasd RUNTIME DESTINATION bin)

@@ -8,7 +8,7 @@ void batcher_init(batcher *b, device *d)
     b->device = d;
     for (int i = 0; i < SHORT_LANES; i++) {
         batch_queue *q = &b->queues[i];
-        q->lane = &d->lanes[LONG_LANES + i];
+        q->lane = &d->lanes[i];
         q->launched = q->landed = q->count = q->weight = 0;
     }
 }
@@ -26,7 +26,7 @@ void batcher_land(batcher *b)
 
 batch_queue *batcher_pick(batcher *b)
 {
-    return &b->queues[device_pick_lane(b->device, true) - b->queues[0].lane];
+    return &b->queues[device_pick_lane(b->device, CLASS_SHORT) - b->queues[0].lane];
 }
 
 int batcher_weight(const primitive *p)

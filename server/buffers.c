@@ -105,7 +105,8 @@ static void zero(device *d, buffer *b)
                             .n = b->storage->charged_bytes / GRANULE_BYTES,
                             .arrays = {b->address},
                             .strides = {granule_elements}};
-    b->zeroed_on = device_pick_lane(d, b->bytes <= 64 * MIB)->streams[QUEUE_UP];
+    b->zeroed_on =
+        device_pick_lane(d, b->bytes <= 64 * MIB ? CLASS_SHORT : CLASS_LONG)->streams[QUEUE_UP];
     d->backend->run(b->zeroed_on->handle, &fill);
     b->zeroed_at = device_mark(d, b->zeroed_on);
 }

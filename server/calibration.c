@@ -45,6 +45,18 @@ static primitive prepare_product(device *d, stream *s, element_type type, int64_
     return p;
 }
 
+/* The product's first columns, each by itself. A large batch may have a kernel of its own. */
+static void warm_up_batch(device *d, stream *s, primitive p, int count)
+{
+    primitive items[WARM_UP_SIZE];
+    p.n = 1;
+    for (int i = 0; i < count; i++) {
+        items[i] = p;
+        items[i].arrays[2] = (char *)p.arrays[2] + i * p.strides[2] * type_bytes(p.type);
+    }
+    device_run_batch(d, s, items, count);
+}
+
 /* Kernels load lazily, and loading one can stall every stream. This also shows early whether the
  * module has code for this GPU at all. */
 static void warm_up(device *d, stream *s)
@@ -52,7 +64,8 @@ static void warm_up(device *d, stream *s)
     static const primitive_op ops[] = {OP_GEMM, OP_GEMV, OP_AXPY, OP_DOT, OP_NRM2, OP_FILL};
     for (element_type type = TYPE_F32; type <= TYPE_C128; type++) {
         primitive p = prepare_product(d, s, type, WARM_UP_SIZE, d->pockets);
-        device_run_batch(d, s, &p, 1);
+        warm_up_batch(d, s, p, 1);
+        warm_up_batch(d, s, p, WARM_UP_SIZE);
         for (int i = 0; i < COUNT_OF(ops); i++) {
             p.op = ops[i];
             d->backend->run(s->handle, &p);
@@ -105,7 +118,7 @@ bool calibrate(device *d)
 {
     for (int i = 0; i < COUNT_OF(d->lanes); i++)
         warm_up(d, d->lanes[i].streams[QUEUE_RUN]);
-    stream *const *streams = d->lanes[0].streams;
+    stream *const *streams = device_pick_lane(d, CLASS_LONG)->streams;
     d->rates.upload_bytes = measure_copy(d, streams[QUEUE_UP], d->pockets, d->bounce_mapped);
     d->rates.download_bytes = measure_copy(d, streams[QUEUE_DOWN], d->bounce_mapped, d->pockets);
     d->rates.sgemm_flops = measure_flops(d, streams[QUEUE_RUN], TYPE_F32);

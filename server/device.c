@@ -42,17 +42,18 @@ static void open_lanes(device *d)
     stream *next = d->streams;
     for (int i = 0; i < COUNT_OF(d->lanes); i++) {
         lane *l = &d->lanes[i];
-        l->is_short = i >= LONG_LANES;
+        l->class = i < SHORT_LANES                    ? CLASS_SHORT
+                   : i < SHORT_LANES + MIDDLING_LANES ? CLASS_MIDDLING
+                                                      : CLASS_LONG;
         for (int queue = 0; queue < QUEUE_COUNT; queue++) {
-            if (l->is_short && queue > 0) {
+            if (l->class == CLASS_SHORT && queue > 0) {
                 l->streams[queue] = l->streams[0];
                 continue;
             }
-            /* Transfers are urgent too: the few that are kernels must not wait for a long one. */
-            const bool computes = l->is_short || queue == QUEUE_RUN;
-            const bool urgent = l->is_short || !computes;
-            next->handle = d->backend->stream_open((computes ? STREAM_COMPUTES : 0) |
-                                                   (urgent ? STREAM_URGENT : 0));
+            /* The few transfers that are kernels must not wait for a long one. */
+            const bool computes = l->class == CLASS_SHORT || queue == QUEUE_RUN;
+            next->handle = d->backend->stream_open(computes ? l->class : CLASS_SHORT, computes);
+            next->runs_long_launches = computes && l->class == CLASS_LONG;
             l->streams[queue] = next++;
         }
     }
@@ -102,7 +103,8 @@ status device_open(device *d, backend_choice choice, int index, failure *error)
             return failure_prefix(error, "cannot use the CPU back end");
         snprintf(d->note, sizeof d->note, "%.255s", no_gpu.message);
     }
-    if (worker_start(&d->chores, "chores"))
+    if (worker_start(&d->chores, "chores") &&
+        unpinning_start(&d->unpinning, d->backend, &d->chores))
         return STATUS_OK;
     stop(d);
     return fail(error, STATUS_SYSTEM, "cannot start a thread");
@@ -110,19 +112,23 @@ status device_open(device *d, backend_choice choice, int index, failure *error)
 
 void device_close(device *d)
 {
+    unpinning_stop(&d->unpinning);
     worker_stop(&d->chores);
     stop(d);
 }
 
 bool device_poll(device *d)
 {
-    bool moved = false;
+    bool moved = false, runs_long_launch = false;
     for (stream *s = d->streams; s < d->streams + STREAM_COUNT; s++) {
         const int64_t before = s->reached;
         if (before < s->marked)
             s->reached = d->backend->marks_reached(s->handle);
         moved |= s->reached != before;
+        runs_long_launch |= s->runs_long_launches && s->reached < s->marked;
     }
+    if (!runs_long_launch)
+        unpinning_proceed(&d->unpinning);
     return moved;
 }
 
@@ -153,11 +159,11 @@ void device_return_workspace(device *d, char *workspace)
         d->backend->free(workspace);
 }
 
-lane *device_pick_lane(device *d, bool is_short)
+lane *device_pick_lane(device *d, call_class class)
 {
-    lane *best = &d->lanes[is_short ? LONG_LANES : 0];
+    lane *best = d->lanes;
     for (lane *l = d->lanes; l < d->lanes + COUNT_OF(d->lanes); l++)
-        if (l->is_short == is_short && l->users < best->users)
+        if (l->class == class && (best->class != class || l->users < best->users))
             best = l;
     return best;
 }

@@ -5,11 +5,13 @@
 
 #include "server/backend/backend.h"
 #include "server/plan/plan.h"
-#include "server/worker.h"
+#include "server/unpinning.h"
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 
-enum { LONG_LANES = 2, SHORT_LANES = 4, STREAM_COUNT = LONG_LANES * QUEUE_COUNT + SHORT_LANES };
+/* In this order. */
+enum { SHORT_LANES = 4, MIDDLING_LANES = 1, LONG_LANES = 2 };
+enum { STREAM_COUNT = SHORT_LANES + (MIDDLING_LANES + LONG_LANES) * QUEUE_COUNT };
 enum { BOUNCE_COUNT = 32, BOUNCE_BYTES = 256 << 10 };
 enum { POCKET_COUNT = 32, POCKET_BYTES = 512 << 10 };
 
@@ -19,13 +21,14 @@ enum { POCKET_COUNT = 32, POCKET_BYTES = 512 << 10 };
 typedef struct {
     backend_stream *handle;
     int64_t marked, reached;
+    bool runs_long_launches;
 } stream;
 
 /* The streams for a plan's three queues. No stream waits on a client, so calls can share a lane.
- * A short lane has a single, urgent stream. */
+ * A short lane has a single stream. */
 typedef struct {
     stream *streams[QUEUE_COUNT];
-    bool is_short;
+    call_class class;
     int users;
 } lane;
 
@@ -34,7 +37,7 @@ typedef struct {
     char note[256]; /* why `auto` fell back to the CPU */
     device_rates rates;
     stream streams[STREAM_COUNT];
-    lane lanes[LONG_LANES + SHORT_LANES];
+    lane lanes[SHORT_LANES + MIDDLING_LANES + LONG_LANES];
 
     /* Inline operands are in pageable memory, so they cross through these pinned buffers. */
     char *bounce_host, *bounce_mapped;
@@ -44,18 +47,24 @@ typedef struct {
     char *pockets;
     uint64_t pockets_free;
 
-    worker chores; /* pins, unpins and unmaps, which are too slow for the loop or the executor */
+    worker chores; /* pins and unmaps, which are too slow for the loop or the executor */
+    unpinning unpinning;
 } device;
 
 /* Returns once the back end has been warmed up and measured. */
 status device_open(device *d, backend_choice choice, int index, failure *error);
 void device_close(device *d);
 
-/* Updates every stream's `reached`; true if one moved. */
+/* Updates every stream's `reached`; true if one moved. Call while unpinning is due, too. */
 bool device_poll(device *d);
 
 /* The value that `reached` has once the stream's work so far is finished. */
 int64_t device_mark(device *d, stream *s);
+
+static inline bool device_may_launch(const device *d, const stream *s)
+{
+    return !s->runs_long_launches || !unpinning_is_due(&d->unpinning);
+}
 
 /* Gives the batch's mark. */
 int64_t device_run_batch(device *d, stream *s, const primitive *items, int count);
@@ -65,7 +74,7 @@ char *device_take_workspace(device *d, int64_t bytes);
 void device_return_workspace(device *d, char *workspace);
 
 /* The least busy lane of the kind. The caller counts itself in `users`. */
-lane *device_pick_lane(device *d, bool is_short);
+lane *device_pick_lane(device *d, call_class class);
 
 /* Takes a member of a set of free buffers, or gives -1. */
 static inline int take_free(uint64_t *free_set)

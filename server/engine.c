@@ -137,6 +137,8 @@ static bool begin(engine *e, queue_id queue)
         return false;
     if (queue != QUEUE_RUN)
         return begin_piece(e, queue, s);
+    if (!device_may_launch(e->device, t->stream))
+        return false;
     begin_primitive(e, s);
     return true;
 }

@@ -44,6 +44,9 @@ static void rotate_turns(executor *x)
 static bool take_turns(executor *x, int64_t now_us)
 {
     mail_queue answered = STAILQ_HEAD_INITIALIZER(answered);
+    const session *each;
+    TAILQ_FOREACH (each, &x->active, active)
+        ring_prefetch(&each->ring);
     bool moved = device_poll(x->device);
     const char *fault = x->device->backend->failure();
     if (fault && !x->device_failed)
@@ -90,6 +93,12 @@ static void tidy(executor *x, int64_t now_us, int64_t quiet_us)
         x->device->backend->trim();
 }
 
+static bool has_work(const executor *x)
+{
+    return !TAILQ_EMPTY(&x->active) ||
+           (unpinning_is_due(&x->device->unpinning) && !x->device_failed);
+}
+
 static void *execute(void *context)
 {
     executor *x = context;
@@ -105,7 +114,7 @@ static void *execute(void *context)
             tidy(x, now_us, quiet_us);
             tidied_at_us = now_us;
         }
-        wait_us = !TAILQ_EMPTY(&x->active)  ? backoff_nap_us(quiet_us)
+        wait_us = has_work(x)               ? backoff_nap_us(quiet_us)
                   : quiet_us < BUSY_SPIN_US ? 0
                                             : TIDY_INTERVAL_US;
         if (!moved && wait_us == 0)

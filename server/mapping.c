@@ -47,7 +47,16 @@ static status map(mapping *m, int fd, failure *error)
 static void start(mapping *m, void (*chore)(worker_task *))
 {
     m->busy = true;
-    worker_post(&m->device->chores, &m->task, chore);
+    worker_post(&m->device->chores, &m->chore.task, chore);
+}
+
+static void start_unpinned(mapping *m, void (*chore)(worker_task *))
+{
+    m->busy = true;
+    if (m->pinned)
+        unpinning_add(&m->device->unpinning, &m->chore, m->host, chore);
+    else
+        start(m, chore);
 }
 
 static void do_pin(worker_task *task)
@@ -59,11 +68,10 @@ static void do_pin(worker_task *task)
     m->busy = false;
 }
 
-static void unpin(mapping *m)
+static void forget_pins(mapping *m)
 {
     if (!m->pinned)
         return;
-    m->device->backend->unpin(m->host);
     m->pinned = NULL;
     if (m->use == MAPPING_SLOTS && m->bytes > SLOTS_HEADER_BYTES)
         madvise(m->host + SLOTS_HEADER_BYTES, (size_t)m->bytes - SLOTS_HEADER_BYTES, MADV_REMOVE);
@@ -73,7 +81,7 @@ static void unpin(mapping *m)
 static void do_unpin(worker_task *task)
 {
     mapping *m = (mapping *)task;
-    unpin(m);
+    forget_pins(m);
     m->busy = false;
 }
 
@@ -81,7 +89,7 @@ static void do_destroy(worker_task *task)
 {
     mapping *m = (mapping *)task;
     m->use = MAPPING_ARRAY; /* the client may still be draining slots, so their pages stay */
-    unpin(m);
+    forget_pins(m);
     munmap(m->host, (size_t)m->bytes);
     account_release(m->account, RESOURCE_MAPPINGS, 1);
     free(m);
@@ -136,10 +144,10 @@ status mapping_check_pinned(const mapping *m, failure *error)
 
 void mapping_unpin(mapping *m)
 {
-    start(m, do_unpin);
+    start_unpinned(m, do_unpin);
 }
 
 void mapping_destroy(mapping *m)
 {
-    start(m, do_destroy);
+    start_unpinned(m, do_destroy);
 }

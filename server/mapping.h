@@ -1,6 +1,6 @@
 /* A client's memfd, mapped into the daemon, and pinned for the device on request.
  *
- * The executor calls. The slow parts run on the chores thread; while one does, the mapping is busy
+ * The executor calls. The slow parts run on other threads; while one does, the mapping is busy
  * and only `mapping_is_busy` may be called. */
 #ifndef SERVER_MAPPING_H
 #define SERVER_MAPPING_H
@@ -15,7 +15,7 @@ typedef enum {
 } mapping_use;
 
 typedef struct {
-    worker_task task;
+    unpin_task chore;
     device *device;
     account *account;
     mapping_use use;

@@ -4,7 +4,8 @@
 
 enum {
     SHORT_US = 50,
-    PANEL_US = 300, /* ten times what a step costs */
+    MIDDLING_US = 3000,
+    PANEL_US = 300, /* far more than a step costs */
     /* Short calls overtake a long launch anyway. Slices let other long calls in between, and bound
      * what is left to wait for when a client dies. */
     LONGEST_LAUNCH_US = 400000,
@@ -12,6 +13,7 @@ enum {
 };
 
 #define SHORT_TOUCHED_BYTES (64 * MIB)
+#define MIDDLING_TOUCHED_BYTES GIB
 
 /* These hold however slow the device was when it was measured. */
 #define LEAST_SHORT_FLOPS 2e7
@@ -35,14 +37,18 @@ int64_t policy_moved_bytes(const plan_operand operands[MAX_OPERANDS])
     return bytes;
 }
 
-bool policy_is_short(const device_rates *rates, const problem *p,
-                     const plan_operand operands[MAX_OPERANDS])
+call_class policy_class(const device_rates *rates, const problem *p,
+                        const plan_operand operands[MAX_OPERANDS])
 {
     int64_t bytes = 0;
     for (int i = 0; i < MAX_OPERANDS; i++)
         bytes += touched_bytes(&operands[i].extent);
-    return policy_moved_bytes(operands) <= SHORT_MOVED_BYTES && bytes <= SHORT_TOUCHED_BYTES &&
-           problem_flops(p) <= fmax(SHORT_US * flops_per_us(rates, p), LEAST_SHORT_FLOPS);
+    const double flops = problem_flops(p), rate = flops_per_us(rates, p);
+    if (policy_moved_bytes(operands) <= SHORT_MOVED_BYTES && bytes <= SHORT_TOUCHED_BYTES &&
+        flops <= fmax(SHORT_US * rate, LEAST_SHORT_FLOPS))
+        return CLASS_SHORT;
+    return bytes <= MIDDLING_TOUCHED_BYTES && flops <= MIDDLING_US * rate ? CLASS_MIDDLING
+                                                                          : CLASS_LONG;
 }
 
 plan_limits policy_limits(const device_rates *rates, const problem *p, int64_t budget_bytes)

@@ -2,7 +2,7 @@
 #ifndef SERVER_POLICY_H
 #define SERVER_POLICY_H
 
-#include "protocol/messages.h"
+#include "server/backend/backend.h"
 #include "server/plan/plan.h"
 
 /* Transfers up to this size are not worth overlapping with anything. */
@@ -11,9 +11,9 @@
 /* Up and down together. */
 int64_t policy_moved_bytes(const plan_operand operands[MAX_OPERANDS]);
 
-/* Whether a call is over so soon that it may overtake others, on an urgent stream. */
-bool policy_is_short(const device_rates *rates, const problem *p,
-                     const plan_operand operands[MAX_OPERANDS]);
+/* The sooner a call is over, the more others it may overtake. */
+call_class policy_class(const device_rates *rates, const problem *p,
+                        const plan_operand operands[MAX_OPERANDS]);
 
 plan_limits policy_limits(const device_rates *rates, const problem *p, int64_t budget_bytes);
 

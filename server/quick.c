@@ -19,7 +19,8 @@ static bool plan_as_resident(plan *p, const device *d, const ring_record *record
     for (int i = 0; i < MAX_OPERANDS; i++)
         operands[i] = (plan_operand){f->operands[i], true};
     const problem lowered = lower(&c, f);
-    if (!problem_is_within_limits(&lowered) || !policy_is_short(&d->rates, &lowered, operands))
+    if (!problem_is_within_limits(&lowered) ||
+        policy_class(&d->rates, &lowered, operands) != CLASS_SHORT)
         return false;
     plan_init(p, &lowered, operands, policy_limits(&d->rates, &lowered, GIB));
     return p->workspace_bytes == 0;

@@ -9,6 +9,9 @@
 /* Long enough for a client that slept through its last call to wake and make the next. */
 enum { RING_IDLE_US = SPIN_US / 2 };
 
+/* The client has just written its records, so each is in another core's cache. */
+enum { PREFETCHED_RECORDS = 6 };
+
 void ring_open(ring_reader *r, device *d, account *a, job *j)
 {
     failure *error = &j->reply.error;
@@ -47,11 +50,11 @@ int64_t ring_look(ring_reader *r)
     return r->posted;
 }
 
-void ring_peek(const ring_reader *r, ring_record *out)
+void ring_peek(ring_reader *r, ring_record *out)
 {
-    if (r->taken + 2 < r->posted)
+    for (; r->prefetched < min64(r->posted, r->taken + PREFETCHED_RECORDS); r->prefetched++)
         for (size_t at = 0; at < sizeof *out; at += 64)
-            __builtin_prefetch((char *)&r->shared->records[(r->taken + 2) % RING_RECORDS] + at);
+            __builtin_prefetch((char *)&r->shared->records[r->prefetched % RING_RECORDS] + at);
     *out = r->shared->records[r->taken % RING_RECORDS];
     /* Or the compiler could read the client's memory again in place of the copy. */
     atomic_signal_fence(memory_order_seq_cst);

@@ -12,7 +12,7 @@ typedef struct {
     mapping *mapping;
     ring *shared; /* NULL until the client sends its ring */
     bool is_shut; /* no more records are taken */
-    int64_t posted, taken, completed, published;
+    int64_t posted, prefetched, taken, completed, published;
     int64_t busy_at_us;
     atomic_bool has_work; /* for the loop thread, which sends `progress` */
 } ring_reader;
@@ -21,11 +21,18 @@ typedef struct {
 void ring_open(ring_reader *r, device *d, account *a, job *j);
 void ring_close(ring_reader *r);
 
+/* So that the cache misses of several rings overlap. */
+static inline void ring_prefetch(const ring_reader *r)
+{
+    if (r->shared)
+        __builtin_prefetch(&r->shared->posted);
+}
+
 /* How many records the client has posted by now. */
 int64_t ring_look(ring_reader *r);
 
 /* A copy of the first record that has not been taken, which must exist. */
-void ring_peek(const ring_reader *r, ring_record *out);
+void ring_peek(ring_reader *r, ring_record *out);
 
 /* Takes that record, as a job. */
 void ring_take_job(ring_reader *r, job *out);

@@ -96,7 +96,7 @@ bool task_init(task *t, job *j, const buffer_table *buffers, staging *slots)
                 problem_merge_inputs(&t->problem, earlier, i);
     }
     t->moved_bytes = policy_moved_bytes(t->operands);
-    t->is_short = policy_is_short(&t->engine.device->rates, &t->problem, t->operands);
+    t->class = policy_class(&t->engine.device->rates, &t->problem, t->operands);
     return true;
 }
 
@@ -152,15 +152,15 @@ static outcome claim_workspace(task *t, failure *error)
 
 static bool needs_one_stream(const task *t)
 {
-    return t->is_short || t->moved_bytes <= SHORT_MOVED_BYTES;
+    return t->moved_bytes <= SHORT_MOVED_BYTES;
 }
 
-/* Behind an earlier call on its stream, the stream keeps the connection's order. A long call does
- * not follow a short one, or it would hold up the urgent stream. */
+/* Behind an earlier call on its stream, the stream keeps the connection's order. No call follows
+ * onto a lane that is more urgent than its own, which it would hold up. */
 static bool can_follow(const task *t, const task *earlier)
 {
     return earlier->only_stream && engine_is_launched(&earlier->engine) && needs_one_stream(t) &&
-           (t->is_short || !earlier->lane->is_short) && !t->engine.staging;
+           t->class <= earlier->lane->class && !t->engine.staging;
 }
 
 outcome task_admit(task *t, const task *earlier, failure *error)
@@ -180,7 +180,7 @@ outcome task_admit(task *t, const task *earlier, failure *error)
     if (memory != OUTCOME_DONE || error->code != STATUS_OK)
         return memory;
 
-    t->lane = earlier ? earlier->lane : device_pick_lane(e->device, t->is_short);
+    t->lane = earlier ? earlier->lane : device_pick_lane(e->device, t->class);
     t->lane->users++;
     t->only_stream = needs_one_stream(t) ? t->lane->streams[QUEUE_RUN] : NULL;
     stream *const one[] = {t->only_stream, t->only_stream, t->only_stream};

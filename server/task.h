@@ -12,7 +12,7 @@ typedef struct task {
     problem problem;
     plan_operand operands[MAX_OPERANDS];
     int64_t moved_bytes;
-    bool is_short;
+    call_class class;
 
     lane *lane;          /* once admitted */
     stream *only_stream; /* if all its work is on one, so that a later call can follow it there */

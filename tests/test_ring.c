@@ -9,6 +9,7 @@
 #include "server/policy.h"
 
 #include <math.h>
+#include <signal.h>
 
 static access_range random_range(dice *d, int64_t memory_bytes)
 {
@@ -52,17 +53,19 @@ static void a_call_joins_a_batch_exactly_when_it_is_independent(void **state)
     assert_true(refusals > 1000 && full_batches > 5);
 }
 
-static void what_counts_as_short_follows_the_measured_rates(void **state)
+static void a_calls_class_follows_the_measured_rates(void **state)
 {
     const device_rates fast = {50e9, 50e9, 50e12, 50e12}, consumer = {12e9, 12e9, 30e12, 5e11};
     const plan_operand none[MAX_OPERANDS] = {0};
     problem p = {.whole = {.type = TYPE_F64, .m = 512, .n = 512, .k = 512, .batch = 1}};
-    assert_true(policy_is_short(&fast, &p, none));
-    assert_false(policy_is_short(&consumer, &p, none));
+    assert_int_equal(policy_class(&fast, &p, none), CLASS_SHORT);
+    assert_int_equal(policy_class(&consumer, &p, none), CLASS_MIDDLING);
     assert_int_equal(policy_limits(&consumer, &p, GIB).max_launch_flops, 2e11);
     assert_int_equal(policy_limits(&consumer, &p, GIB).panel_bytes, 3600000);
     p.whole.type = TYPE_F32;
-    assert_true(policy_is_short(&consumer, &p, none));
+    assert_int_equal(policy_class(&consumer, &p, none), CLASS_SHORT);
+    p.whole.m = p.whole.n = p.whole.k = 8192;
+    assert_int_equal(policy_class(&fast, &p, none), CLASS_LONG);
 }
 
 enum { CELL = 12, CELL_COUNT = CELL * CELL, CELLS = 200, ARENA_BYTES = CELLS * CELL_COUNT * 8 };
@@ -206,6 +209,32 @@ static void an_idle_ring_is_left_alone_until_its_client_calls_again(void **state
     assert_doubles(&result, 32);
 }
 
+static void memory_is_unpinned_only_between_long_launches(void **state)
+{
+    enum { SIZE = 6000 };
+    test_daemon d = daemon_start_rigged();
+    gpublas_handle hog = daemon_connect(&d), leaver = daemon_connect(&d), h = daemon_connect(&d);
+    void *x;
+    /* With a zero increment, a call is as long as one likes on hardly any memory. */
+    const int64_t length = info_of(h).dgemm_flops_per_s / 500;
+    assert_ok(gpublas_device_alloc(hog, 16, &x));
+    shared_doubles(leaver, SIZE, 0);
+    daemon_rig(&d, "hold", true);
+    const int64_t before_bytes = info_of(h).used_bytes;
+    assert_ok(gpublas_ddot(gpublas_async(hog), length, x, 0, x, 0, (double *)x + 1));
+    for (int tries = 0; info_of(h).used_bytes == before_bytes;)
+        keep_waiting(&tries, "the long call to start");
+    assert_ok(gpublas_close(leaver));
+    for (int i = 0; i < 100; i++)
+        assert_int_equal(info_of(h).pinned_used_bytes, SIZE * 8);
+    daemon_rig(&d, "hold", false);
+    for (int tries = 0; info_of(h).pinned_used_bytes > 0;)
+        keep_waiting(&tries, "the memory to be unpinned");
+    assert_ok(gpublas_close(h));
+    daemon_end(&d, SIGKILL);
+    gpublas_close(hog);
+}
+
 static void a_device_error_reaches_a_client_that_waits_on_its_ring(void **state)
 {
     test_daemon d = daemon_start_rigged();
@@ -223,11 +252,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_joins_a_batch_exactly_when_it_is_independent),
-        cmocka_unit_test(what_counts_as_short_follows_the_measured_rates),
+        cmocka_unit_test(a_calls_class_follows_the_measured_rates),
         cmocka_unit_test(batches_across_connections_keep_each_ones_order),
         cmocka_unit_test(a_batch_may_mix_shapes_precisions_and_transposes),
         cmocka_unit_test(small_calls_make_no_request_on_the_socket),
         cmocka_unit_test(an_idle_ring_is_left_alone_until_its_client_calls_again),
+        cmocka_unit_test(memory_is_unpinned_only_between_long_launches),
         cmocka_unit_test(a_device_error_reaches_a_client_that_waits_on_its_ring),
     };
     return cmocka_run_group_tests(tests, start_common, stop_common);

@@ -15,10 +15,8 @@
 
 typedef struct backend_stream backend_stream;
 
-enum {
-    STREAM_URGENT = 1 << 0,   /* its work overtakes other streams' */
-    STREAM_COMPUTES = 1 << 1, /* without this it takes only copies and OP_FILL */
-};
+/* Work on a stream overtakes that on streams of a later class. */
+typedef enum { CLASS_SHORT, CLASS_MIDDLING, CLASS_LONG } call_class;
 
 typedef struct {
     device_info info;
@@ -36,7 +34,8 @@ typedef struct {
     void *(*pin)(void *host, int64_t bytes);
     void (*unpin)(void *host);
 
-    backend_stream *(*stream_open)(unsigned flags);
+    /* Without `computes`, it takes only copies and OP_FILL. */
+    backend_stream *(*stream_open)(call_class class, bool computes);
     void (*stream_close)(backend_stream *stream);
     void (*copy)(backend_stream *stream, const strided_copy *copy);
     void (*run)(backend_stream *stream, const primitive *p);

@@ -23,7 +23,7 @@ enum {
     MAX_PANELS = 16,
     /* A block's depth does not affect how much travels, so it gives way first. */
     DEPTH_WEIGHT = 4,
-    STEP_US = 30,        /* from one step's end to the start of the next that needs it */
+    STEP_US = 15,        /* from one step's end to the start of the next that needs it */
     SQUARES_A_WAVE = 32, /* of panel_edge, which a GPU works on at once */
 };
 

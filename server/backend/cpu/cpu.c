@@ -47,9 +47,9 @@ static void cpu_unpin(void *host)
     (void)host;
 }
 
-static backend_stream *cpu_stream_open(unsigned flags)
+static backend_stream *cpu_stream_open(call_class class, bool computes)
 {
-    (void)flags;
+    (void)class, (void)computes;
     backend_stream *stream = calloc(1, sizeof *stream);
     if (stream && worker_start(&stream->worker, "cpu-stream"))
         return stream;

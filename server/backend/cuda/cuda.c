@@ -111,7 +111,7 @@ static void cuda_unpin(void *host)
     cudaGetLastError();
 }
 
-static backend_stream *cuda_stream_open(unsigned flags)
+static backend_stream *cuda_stream_open(call_class class, bool computes)
 {
     backend_stream *stream = calloc(1, sizeof *stream);
     if (!check(stream ? cudaSetDevice(gpu.index) : cudaErrorMemoryAllocation, "making a stream") ||
@@ -122,9 +122,9 @@ static backend_stream *cuda_stream_open(unsigned flags)
     int least = 0, greatest = 0;
     check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "making a stream");
     check(cudaStreamCreateWithPriority(&stream->cuda, cudaStreamNonBlocking,
-                                       flags & STREAM_URGENT ? greatest : least),
+                                       greatest + (least - greatest) * (int)class / CLASS_LONG),
           "making a stream");
-    if ((flags & STREAM_COMPUTES) && check_blas(cublasCreate(&stream->blas), "starting cuBLAS")) {
+    if (computes && check_blas(cublasCreate(&stream->blas), "starting cuBLAS")) {
         check_blas(cublasSetStream(stream->blas, stream->cuda), "starting cuBLAS");
         check(cudaMalloc(&stream->scratch, KERNEL_SCRATCH_BYTES), "making a stream");
         check(cudaMalloc((void **)&stream->blocks_done, sizeof(unsigned)), "making a stream");

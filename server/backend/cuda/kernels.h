@@ -36,7 +36,7 @@ typedef struct {
 /* Pinned memory that each computing stream keeps for its batches. */
 typedef struct {
     tiny_product products[MAX_BATCHES_UNDER_WAY][MAX_BATCH];
-    int64_t finished; /* the last ticket whose products are done */
+    __attribute__((aligned(128))) int64_t finished; /* the last ticket whose products are done */
 } tiny_board;
 
 /* Runs those of the items that are tiny products; false if there are none. Tickets count from 1,

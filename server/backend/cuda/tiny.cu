@@ -2,18 +2,29 @@
  * itself tells the host when it has finished, which saves recording and polling an event. */
 #include "server/backend/cuda/launch.cuh"
 
+#include <cuda/atomic>
+
 namespace
 {
 
-constexpr int TILE = 32, SIDE = 16; /* a block has SIDE x SIDE threads, with 2 x 2 cells each */
+/* A block has SIDE x SIDE threads, and takes a tile of C with CELLS x CELLS elements for each. */
+constexpr int SIDE = 16, SLICE_ELEMENTS = 1024, FEW = 12;
 
-/* The first products are arguments of the launch, which saves reading them over the bus. */
-struct launch_arguments {
-    tiny_product first[16];
-    tiny_board *board;
-    const tiny_product *all;
+/* A few products are about latency: they are arguments of the launch, which saves reading them over
+ * the bus, and small tiles spread them widely. Many are about throughput. */
+struct few_products {
+    static constexpr int CELLS = 1;
+    tiny_product at[FEW];
+};
+
+struct many_products {
+    static constexpr int CELLS = 2;
+    const tiny_product *at;
+};
+
+struct report {
     unsigned *blocks_done;
-    int64_t ticket;
+    int64_t *finished, ticket;
 };
 
 template <typename Real> struct alignas(2 * sizeof(Real)) complex_number {
@@ -41,52 +52,72 @@ template <typename T> __device__ T from_scalar(scalar value)
         return {static_cast<decltype(T::re)>(value.re), static_cast<decltype(T::re)>(value.im)};
 }
 
-/* A square of a matrix, with zeros past its edges, as square[depth][across]. Neighbouring threads
- * follow the shorter step. */
-template <typename T>
-__device__ void load_square(T (*square)[TILE + 1], const tiny_matrix &from, int across_start,
-                            int across_size, int depth_start, int depth_size, bool conjugates)
-{
-    const bool depth_is_dense = abs(from.depth_step) < abs(from.across_step);
-#pragma unroll
-    for (int pass = 0; pass < TILE * TILE / BLOCK_THREADS; pass++) {
-        const int cell = pass * BLOCK_THREADS + threadIdx.x;
-        const int across = depth_is_dense ? cell / TILE : cell % TILE;
-        const int depth = depth_is_dense ? cell % TILE : cell / TILE;
-        T value{};
-        if (across_start + across < across_size && depth_start + depth < depth_size)
-            value = static_cast<const T *>(
-                from.start)[int64_t{across_start + across} * from.across_step +
-                            int64_t{depth_start + depth} * from.depth_step];
-        if constexpr (!std::is_floating_point_v<T>)
-            value.im = conjugates ? -value.im : value.im;
-        square[depth][across] = value;
-    }
-}
+/* One thread's share of a slice of a factor, with zeros past the edges. Neighbouring threads follow
+ * the shorter step. */
+template <typename T, int TILE> struct slice_share {
+    static constexpr int DEPTH = SLICE_ELEMENTS / TILE, COUNT = SLICE_ELEMENTS / BLOCK_THREADS;
+    const tiny_matrix from;
+    T values[COUNT];
 
-template <typename T> __device__ void multiply_tile(const tiny_product &p, void *shared)
+    __device__ int2 across_and_depth(int i) const
+    {
+        const int cell = i * BLOCK_THREADS + threadIdx.x;
+        return abs(from.depth_step) < abs(from.across_step) ? int2{cell / DEPTH, cell % DEPTH}
+                                                            : int2{cell % TILE, cell / TILE};
+    }
+
+    __device__ void load(int across_start, int across_size, int depth_start, int depth_size)
+    {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            const int2 at = across_and_depth(i);
+            const int64_t across = across_start + at.x, depth = depth_start + at.y;
+            values[i] = across < across_size && depth < depth_size
+                            ? static_cast<const T *>(
+                                  from.start)[across * from.across_step + depth * from.depth_step]
+                            : T{};
+        }
+    }
+
+    __device__ void store(T (*slice)[TILE + 1], bool conjugates)
+    {
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            if constexpr (!std::is_floating_point_v<T>)
+                values[i].im = conjugates ? -values[i].im : values[i].im;
+            const int2 at = across_and_depth(i);
+            slice[at.y][at.x] = values[i];
+        }
+    }
+};
+
+template <typename T, int CELLS> __device__ void multiply_tile(const tiny_product &p, void *shared)
 {
+    constexpr int TILE = CELLS * SIDE, DEPTH = SLICE_ELEMENTS / TILE;
     const int tiles_down = (p.m + TILE - 1) / TILE;
     const int row = blockIdx.x % tiles_down * TILE, col = blockIdx.x / tiles_down * TILE;
     if (col >= p.n)
         return;
-    auto *a = static_cast<T(*)[TILE + 1]>(shared), *b = a + TILE;
+    auto *a = static_cast<T(*)[TILE + 1]>(shared), *b = a + DEPTH;
     const int i = threadIdx.x % SIDE, j = threadIdx.x / SIDE;
-    T sums[2][2] = {};
-    for (int depth = 0; depth < p.k; depth += TILE) {
-        load_square(a, p.a, row, p.m, depth, p.k, p.conjugates_a);
-        load_square(b, p.b, col, p.n, depth, p.k, p.conjugates_b);
+    slice_share<T, TILE> of_a{p.a, {}}, of_b{p.b, {}};
+    T sums[CELLS * CELLS] = {};
+    for (int depth = 0; depth < p.k; depth += DEPTH) {
+        of_a.load(row, p.m, depth, p.k);
+        of_b.load(col, p.n, depth, p.k);
+        __syncthreads();
+        of_a.store(a, p.conjugates_a);
+        of_b.store(b, p.conjugates_b);
         __syncthreads();
 #pragma unroll 8
-        for (int l = 0; l < TILE; l++)
-            for (int cell = 0; cell < 4; cell++)
-                add_product(sums[cell % 2][cell / 2], a[l][i + cell % 2 * SIDE],
-                            b[l][j + cell / 2 * SIDE]);
-        __syncthreads();
+        for (int l = 0; l < DEPTH; l++)
+            for (int cell = 0; cell < CELLS * CELLS; cell++)
+                add_product(sums[cell], a[l][i + cell % CELLS * SIDE],
+                            b[l][j + cell / CELLS * SIDE]);
     }
 #pragma unroll
-    for (int cell = 0; cell < 4; cell++) {
-        const int64_t down = row + i + cell % 2 * SIDE, across = col + j + cell / 2 * SIDE;
+    for (int cell = 0; cell < CELLS * CELLS; cell++) {
+        const int64_t down = row + i + cell % CELLS * SIDE, across = col + j + cell / CELLS * SIDE;
         if (down >= p.m || across >= p.n)
             continue;
         T *c = static_cast<T *>(p.c.start) + down * p.c.across_step + across * p.c.depth_step;
@@ -95,42 +126,50 @@ template <typename T> __device__ void multiply_tile(const tiny_product &p, void 
             result = *c;
         else if (!scalar_is(p.beta, 0))
             add_product(result, from_scalar<T>(p.beta), *c);
-        add_product(result, from_scalar<T>(p.alpha), sums[cell % 2][cell / 2]);
+        add_product(result, from_scalar<T>(p.alpha), sums[cell]);
         *c = result;
     }
 }
 
-__global__ void __launch_bounds__(BLOCK_THREADS)
-    multiply_all(const __grid_constant__ launch_arguments arguments)
+template <typename Products>
+__global__ void __launch_bounds__(BLOCK_THREADS, 3)
+    multiply_all(const __grid_constant__ Products products, report to)
 {
-    __shared__ complex_number<double> squares[2 * TILE][TILE + 1];
+    constexpr int CELLS = Products::CELLS, TILE = CELLS * SIDE;
+    __shared__ complex_number<double> slices[2 * SLICE_ELEMENTS / TILE][TILE + 1];
     __shared__ tiny_product p;
-    const tiny_product *from =
-        blockIdx.y < COUNT_OF(arguments.first) ? arguments.first : arguments.all;
     if (threadIdx.x < sizeof p / 8)
         reinterpret_cast<int64_t *>(&p)[threadIdx.x] =
-            reinterpret_cast<const int64_t *>(from + blockIdx.y)[threadIdx.x];
+            reinterpret_cast<const int64_t *>(products.at + blockIdx.y)[threadIdx.x];
     __syncthreads();
 
     if (p.type == TYPE_F32)
-        multiply_tile<float>(p, squares);
+        multiply_tile<float, CELLS>(p, slices);
     else if (p.type == TYPE_F64)
-        multiply_tile<double>(p, squares);
+        multiply_tile<double, CELLS>(p, slices);
     else if (p.type == TYPE_C64)
-        multiply_tile<complex_number<float>>(p, squares);
+        multiply_tile<complex_number<float>, CELLS>(p, slices);
     else
-        multiply_tile<complex_number<double>>(p, squares);
+        multiply_tile<complex_number<double>, CELLS>(p, slices);
 
     __syncthreads();
     if (threadIdx.x != 0)
         return;
-    /* The fences make every block's results visible before the last one reports. */
-    const unsigned last = gridDim.x * gridDim.y - 1;
-    __threadfence();
-    if (atomicInc(arguments.blocks_done, last) == last) {
-        __threadfence();
-        *static_cast<volatile int64_t *>(&arguments.board->finished) = arguments.ticket;
+    /* Each block releases its results, so all are visible once the last one reports. */
+    cuda::atomic_ref<unsigned, cuda::thread_scope_device> done(*to.blocks_done);
+    if (done.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x * gridDim.y - 1) {
+        *static_cast<volatile int64_t *>(to.finished) = to.ticket;
+        done.store(0, cuda::memory_order_relaxed);
     }
+}
+
+template <typename Products>
+void launch(cudaStream_t stream, const Products &products, int count, int64_t m, int64_t n,
+            report to)
+{
+    const int64_t tile = Products::CELLS * SIDE;
+    multiply_all<<<dim3(divide_up(m, tile) * divide_up(n, tile), count), BLOCK_THREADS, 0,
+                   stream>>>(products, to);
 }
 
 tiny_matrix matrix_of(const primitive *p, int array, bool is_across_dense)
@@ -171,18 +210,21 @@ tiny_product describe(const primitive *p)
 bool kernel_tiny_products(cudaStream_t stream, const primitive *items, int count, tiny_board *board,
                           unsigned *blocks_done, int64_t ticket)
 {
-    tiny_product *all = board->products[ticket % MAX_BATCHES_UNDER_WAY];
-    launch_arguments arguments = {{}, board, all, blocks_done, ticket};
+    few_products few;
+    tiny_product *all = count <= FEW ? few.at : board->products[ticket % MAX_BATCHES_UNDER_WAY];
     int found = 0;
-    int64_t most_tiles = 0;
+    int64_t most_m = 0, most_n = 0;
     for (const primitive *p = items; p < items + count; p++) {
-        if (!primitive_is_tiny_product(p))
-            continue;
-        (found < COUNT_OF(arguments.first) ? arguments.first : all)[found] = describe(p);
-        found++;
-        most_tiles = max64(most_tiles, divide_up(p->m, TILE) * divide_up(p->n, TILE));
+        if (primitive_is_tiny_product(p)) {
+            all[found++] = describe(p);
+            most_m = max64(most_m, p->m);
+            most_n = max64(most_n, p->n);
+        }
     }
-    if (found > 0)
-        multiply_all<<<dim3(most_tiles, found), BLOCK_THREADS, 0, stream>>>(arguments);
+    const report to = {blocks_done, &board->finished, ticket};
+    if (found > 0 && count <= FEW)
+        launch(stream, few, found, most_m, most_n, to);
+    else if (found > 0)
+        launch(stream, many_products{all}, found, most_m, most_n, to);
     return found > 0;
 }

@@ -1,0 +1,35 @@
+#include "server/unpinning.h"
+
+bool unpinning_start(unpinning *u, const backend *b, worker *chores)
+{
+    *u = (unpinning){.backend = b, .chores = chores};
+    STAILQ_INIT(&u->waiting);
+    return worker_start(&u->worker, "unpinning");
+}
+
+void unpinning_stop(unpinning *u)
+{
+    unpinning_proceed(u);
+    worker_stop(&u->worker);
+}
+
+void unpinning_add(unpinning *u, unpin_task *t, void *host, void (*then)(worker_task *self))
+{
+    *t = (unpin_task){.owner = u, .host = host, .then = then};
+    u->unfinished++;
+    mail_push(&u->waiting, &t->task.mail);
+}
+
+static void unpin(worker_task *task)
+{
+    unpin_task *t = (unpin_task *)task;
+    t->owner->backend->unpin(t->host);
+    t->owner->unfinished--;
+    worker_post(t->owner->chores, task, t->then);
+}
+
+void unpinning_proceed(unpinning *u)
+{
+    while (!STAILQ_EMPTY(&u->waiting))
+        worker_post(&u->worker, (worker_task *)mail_pop(&u->waiting), unpin);
+}

@@ -1,0 +1,41 @@
+/* Unpins host memory between long launches. The driver waits for all running kernels before it
+ * unpins, and lets nothing be launched meanwhile, so during a long one it would stall every short
+ * call. While something waits to be unpinned, no long launch starts. Executor only. */
+#ifndef SERVER_UNPINNING_H
+#define SERVER_UNPINNING_H
+
+#include "server/backend/backend.h"
+#include "server/worker.h"
+
+/* Embedded first in a larger struct. */
+typedef struct unpin_task {
+    worker_task task;
+    struct unpinning *owner;
+    void *host;
+    void (*then)(worker_task *self); /* runs on the chores thread */
+} unpin_task;
+
+typedef struct unpinning {
+    const backend *backend;
+    worker *chores;
+    worker worker; /* of its own, so that long launches never wait for somebody's pinning */
+    mail_queue waiting;
+    atomic_int unfinished;
+} unpinning;
+
+bool unpinning_start(unpinning *u, const backend *b, worker *chores);
+
+/* Finishes all that was added. Call before the chores stop. */
+void unpinning_stop(unpinning *u);
+
+void unpinning_add(unpinning *u, unpin_task *t, void *host, void (*then)(worker_task *self));
+
+/* Call when no long launch is running. */
+void unpinning_proceed(unpinning *u);
+
+static inline bool unpinning_is_due(const unpinning *u)
+{
+    return u->unfinished > 0;
+}
+
+#endif
