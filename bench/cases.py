@@ -1,7 +1,7 @@
 """A BLAS call on random data, and the check of its result."""
 
-import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import cupy
 import numpy as np
@@ -9,7 +9,7 @@ from common import Array, time_once_ms
 from libraries import TYPES, Arguments
 
 LARGE = 1 << 22  # elements
-POISON_STEP = 61
+POISON_STEP, PARTS = 61, 16
 
 
 def random_matrix(rows: int, cols: int, dtype: type) -> Array:
@@ -19,12 +19,16 @@ def random_matrix(rows: int, cols: int, dtype: type) -> Array:
 
 
 def times_vector(matrix: Array, vector: Array) -> Array:
-    """NumPy's BLAS threads spin for a while after a call, which must not reach into a timing."""
+    """Without NumPy's BLAS, whose threads would go on spinning into the next timing."""
     if matrix.size <= LARGE:
         return np.einsum("ij,j", matrix, vector)
-    product = matrix @ vector
-    time.sleep(0.04)
-    return product
+    axis = int(matrix.flags.f_contiguous)
+    vectors = np.array_split(vector, PARTS) if axis else [vector] * PARTS
+    with ThreadPoolExecutor(PARTS) as pool:
+        parts = list(
+            pool.map(np.einsum, ["ij,j"] * PARTS, np.array_split(matrix, PARTS, axis), vectors)
+        )
+    return sum(parts) if axis else np.concatenate(parts)
 
 
 class Case:

@@ -4,6 +4,7 @@ import ctypes
 import functools
 import resource
 import statistics
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,6 +19,7 @@ LARGEST = 16384
 SHAPES = [*((1 << power,) * 3 for power in range(6, 15)), (40000, 300, 784), (5000, 10000, 10000)]
 OTHERS, OTHERS_SIZE = ("sgemm", "zgemm", "dsyrk", "dtrsm"), 8192
 LARGEST_ON_CPU = 4096
+SETTLE_S = 0.2  # for OpenBLAS's threads to stop spinning; NVBLAS gives them small calls
 ARENA_BYTES = 3 * 8 * LARGEST**2
 
 
@@ -89,6 +91,7 @@ class Bench:
             "gpublas": measure(case, self.ours.bind(case.routine, arguments), case.c),
             "NVBLAS": measure_best(case, nvblas, case.c),
         }
+        time.sleep(SETTLE_S)
         if case.routine == "dgemm":
             row["CuPy"] = measure(case, functools.partial(with_cupy, case), case.c)
             row["malloc, copy, cuBLAS, copy"] = repeat(lambda: self.usual_way_ms(case))
@@ -96,6 +99,7 @@ class Bench:
         if case.routine == "dgemm" and case.m * case.n * case.k <= LARGEST_ON_CPU**3:
             on_cpu = functools.partial(np.matmul, case.b.T, case.a.T, out=case.c.T)
             row["NumPy on the CPU"] = measure(case, on_cpu, case.c)
+            time.sleep(SETTLE_S)
         return row
 
     def from_pinned(self, case: Case) -> Row:
@@ -148,12 +152,14 @@ class Bench:
         return {"up": rates(0), "down": rates(1), "each, both at once": rates(0, 1)}
 
 
-def limit_ms(case: Case, kernel_ms: list[float], rates: Row) -> float:
+def limit_ms(case: Case, resident: Row, rates: Row) -> float:
     """The longest of the kernel, the upload and the download, each alone."""
     up, down = (statistics.median(rates[way]) * 1e6 for way in ("up", "down"))
     return float(
         max(
-            statistics.median(kernel_ms), (case.a.nbytes + case.b.nbytes) / up, case.c.nbytes / down
+            min(map(statistics.median, resident.values())),
+            (case.a.nbytes + case.b.nbytes) / up,
+            case.c.nbytes / down,
         )
     )
 
@@ -195,7 +201,7 @@ def run(build: Path) -> Tables:
             ordinary[case.name] = bench.ordinary(case)
             pinned[case.name] = bench.from_pinned(case)
             resident[case.name] = bench.resident(case)
-            pinned[case.name]["limit"] = [limit_ms(case, resident[case.name]["cuBLAS"], rates)]
+            pinned[case.name]["limit"] = [limit_ms(case, resident[case.name], rates)]
             if case.m == LARGEST:
                 pinned[case.name]["gpublas in 2 GiB"] = capped(build, case)
         for routine in OTHERS:

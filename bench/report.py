@@ -66,7 +66,7 @@ def ratios(tables: Tables) -> Iterator[tuple[str, float, float]]:
     for name in ("dgemm 4096", "dgemm 8192"):
         yield f"{name}, shared, against cuBLASXt", speed("pinned", name, "cuBLASXt"), 1.6
     name = "dgemm 16384"
-    ratio = at["resident"][name]["cuBLAS"] / at["pinned"][name]["gpublas"]
+    ratio = min(at["resident"][name].values()) / at["pinned"][name]["gpublas"]
     yield f"{name}, shared, against the kernel alone", ratio, 1 / 1.25
     ratio = speed("pinned", name, "gpublas", "gpublas in 2 GiB")
     yield f"{name}, shared, in 2 GiB against no cap", ratio, 1 / 2

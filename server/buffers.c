@@ -154,9 +154,8 @@ outcome buffers_alloc(buffer_table *t, job *j)
 outcome buffers_map(buffer_table *t, job *j)
 {
     if (!j->begun) {
-        j->begun =
-            add_buffer(t, j) && mapping_open(t->device, t->account, j->fd, MAPPING_ARRAY,
-                                             &j->buffer->mapping, &j->reply.error) == STATUS_OK;
+        j->begun = add_buffer(t, j) && mapping_open(t->device, t->account, j, MAPPING_ARRAY,
+                                                    &j->buffer->mapping) == STATUS_OK;
         return j->begun ? OUTCOME_MOVED : conclude(t, j);
     }
     buffer *b = j->buffer;

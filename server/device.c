@@ -59,6 +59,11 @@ static void open_lanes(device *d)
     }
 }
 
+static pin_range bounce_range(const device *d)
+{
+    return (pin_range){d->bounce_host, ALL_BOUNCE_BYTES, ALL_BOUNCE_BYTES};
+}
+
 static void stop(device *d)
 {
     for (int i = 0; i < STREAM_COUNT; i++)
@@ -67,7 +72,7 @@ static void stop(device *d)
     if (d->pockets)
         d->backend->free(d->pockets);
     if (d->bounce_mapped)
-        d->backend->unpin(d->bounce_host);
+        d->backend->unpin(bounce_range(d));
     if (d->bounce_host != MAP_FAILED)
         munmap(d->bounce_host, ALL_BOUNCE_BYTES);
 }
@@ -82,7 +87,7 @@ static bool start(device *d, const backend *chosen, failure *error)
     d->bounce_host =
         mmap(NULL, ALL_BOUNCE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (d->bounce_host != MAP_FAILED)
-        d->bounce_mapped = chosen->pin(d->bounce_host, ALL_BOUNCE_BYTES);
+        d->bounce_mapped = chosen->pin(bounce_range(d));
     open_lanes(d);
     d->pockets = chosen->failure() ? NULL : chosen->alloc(ALL_POCKET_BYTES);
     if (d->pockets && d->bounce_mapped && calibrate(d))

@@ -31,13 +31,23 @@ static char *address_of(const engine *e, place where)
     return base + where.offset_bytes;
 }
 
-/* On a shared stream, the stream's own order is enough. */
-static bool is_ready(const engine *e, queue_id queue, const step *s)
+/* Whether the queue's first `count` steps have no flight from this one on. */
+static bool has_passed(engine *e, queue_id queue, int64_t count, int64_t first_flight)
 {
-    for (int other = 0; other < QUEUE_COUNT; other++) {
+    for (int64_t number = first_flight; number < e->tracks[queue].begun; number++)
+        if (flight_at(e, queue, number)->step < count)
+            return false;
+    return e->plan.taken[queue] >= count;
+}
+
+/* On a shared stream, the stream's own order is enough. */
+static bool is_ready(engine *e, queue_id queue, const step *s)
+{
+    for (queue_id other = 0; other < QUEUE_COUNT; other++) {
         const track *t = &e->tracks[other];
         const bool same_stream = t->stream == e->tracks[queue].stream;
-        if (s->after[other] > (same_stream ? t->steps_launched : t->steps_landed))
+        if (other != queue &&
+            !has_passed(e, other, s->after[other], same_stream ? t->launched : t->landed))
             return false;
     }
     return true;
@@ -66,7 +76,6 @@ static void count_launch(engine *e, track *t, flight *f)
 {
     f->ticket = device_mark(e->device, t->stream);
     t->launched++;
-    t->steps_launched += f->ends_step;
 }
 
 static void begin_primitive(engine *e, const step *s)
@@ -78,7 +87,7 @@ static void begin_primitive(engine *e, const step *s)
             p.arrays[i] = address_of(e, s->run.places[i]);
     e->device->backend->run(t->stream->handle, &p);
     flight *f = flight_at(e, QUEUE_RUN, t->begun++);
-    *f = (flight){.ends_step = true};
+    *f = (flight){.step = e->plan.taken[QUEUE_RUN]};
     count_launch(e, t, f);
     plan_take(&e->plan, QUEUE_RUN);
 }
@@ -113,13 +122,13 @@ static bool begin_piece(engine *e, queue_id queue, const step *s)
                                (part.row - whole.row + (part.col - whole.col) * ld) * element_bytes,
                   .pitch_bytes = ld * element_bytes,
                   .slot = slot,
-                  .ends_step = rect_ends_with(whole, t->piece),
+                  .step = e->plan.taken[queue],
                   .joins_next = s->move.units == UNITS_JOIN_NEXT && p->route == ROUTE_STAGED};
     if (p->route == ROUTE_STAGED && queue == QUEUE_UP) {
         staging_order(e->staging, ORDER_FILL, slot, p->staged_as, f->part);
         staging_publish(e->staging);
     }
-    if (f->ends_step) {
+    if (rect_ends_with(whole, t->piece)) {
         t->piece = (rect){0};
         plan_take(&e->plan, queue);
     }
@@ -156,19 +165,35 @@ static strided_copy unmasked(strided_copy copy)
     return copy;
 }
 
+/* Moves to the front of these flights the first that does not wait for the client. False if all do.
+ */
+static bool bring_forward(engine *e, queue_id queue, int64_t first, int64_t end)
+{
+    for (int64_t number = first; number < end; number++) {
+        flight *f = flight_at(e, queue, number), *front = flight_at(e, queue, first);
+        if (goes_by(f, ROUTE_STAGED) && !staging_is_done(e->staging, f->slot))
+            continue;
+        const flight ready = *f;
+        for (; f != front; f = flight_at(e, queue, number))
+            *f = *flight_at(e, queue, --number);
+        *front = ready;
+        return true;
+    }
+    return false;
+}
+
 /* A bounce buffer is held only from launch to landing, so never while waiting on a client. */
 static bool launch(engine *e, queue_id queue)
 {
     track *t = &e->tracks[queue];
     flight *f = flight_at(e, queue, t->launched);
-    if (t->launched == t->begun || !f->port)
+    const bool up = queue == QUEUE_UP;
+    if (t->launched == t->begun || !f->port ||
+        (up && !bring_forward(e, queue, t->launched, t->begun)))
         return false;
     const port *p = f->port;
-    const bool up = queue == QUEUE_UP;
     copy_side outside = {.pitch_bytes = f->part.rows * p->region.element_bytes};
     if (p->route == ROUTE_STAGED) {
-        if (up && !staging_is_done(e->staging, f->slot))
-            return false;
         outside.start = staging_slot(e->staging, f->slot);
     } else if (p->route == ROUTE_INLINE) {
         f->slot = take_free(&e->device->bounce_free);
@@ -208,7 +233,6 @@ static bool land(engine *e, queue_id queue)
             release_slot(e, queue, f);
     }
     t->landed++;
-    t->steps_landed += f->ends_step;
     if (delivers && e->staging && !f->joins_next)
         staging_publish(e->staging);
     return true;
@@ -234,10 +258,11 @@ static bool retire(engine *e, queue_id queue)
     const flight *f = flight_at(e, queue, t->retired);
     if (t->retired == t->landed)
         return false;
-    if (queue == QUEUE_DOWN && goes_by(f, ROUTE_STAGED) && !e->cancelled) {
-        if (!staging_is_done(e->staging, f->slot))
+    if (queue == QUEUE_DOWN && !e->cancelled) {
+        if (!bring_forward(e, queue, t->retired, t->landed))
             return false;
-        release_slot(e, queue, f);
+        if (goes_by(f, ROUTE_STAGED))
+            release_slot(e, queue, f);
     }
     t->retired++;
     return true;

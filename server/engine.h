@@ -8,7 +8,8 @@
  *      download    slot is taken      copy is queued  client drains slot     slot is free
  *
  * Work is queued on a stream only when all it needs is there, so no stream waits on a client, or on
- * another stream. */
+ * another stream. Flights whose slots the client has dealt with overtake those that it has not, so
+ * a copy thread that loses its core holds up one slot, and not the pipeline. */
 #ifndef SERVER_ENGINE_H
 #define SERVER_ENGINE_H
 
@@ -34,8 +35,8 @@ typedef struct {
     char *on_device;
     int64_t pitch_bytes;
     int slot; /* a staging slot, or a bounce buffer */
-    int64_t ticket;
-    bool ends_step, joins_next;
+    int64_t ticket, step;
+    bool joins_next;
 } flight;
 
 /* One queue's flights. Each count is of those that have passed that stage. */
@@ -43,7 +44,6 @@ typedef struct {
     stream *stream;
     rect piece; /* the last one begun of the current step */
     int64_t begun, launched, landed, retired;
-    int64_t steps_launched, steps_landed;
     int slots_held;
     bool wants_slot;
 } track;

@@ -13,6 +13,8 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
+#define PINNED_AT_ONCE_BYTES (4 * MIB)
+
 /* With any other descriptor, the client could make the daemon fault or block. */
 static status measure_memfd(int fd, int64_t *bytes, failure *error)
 {
@@ -54,7 +56,7 @@ static void start_unpinned(mapping *m, void (*chore)(worker_task *))
 {
     m->busy = true;
     if (m->pinned)
-        unpinning_add(&m->device->unpinning, &m->chore, m->host, chore);
+        unpinning_add(&m->device->unpinning, &m->chore, m->range, chore);
     else
         start(m, chore);
 }
@@ -62,7 +64,7 @@ static void start_unpinned(mapping *m, void (*chore)(worker_task *))
 static void do_pin(worker_task *task)
 {
     mapping *m = (mapping *)task;
-    m->pinned = m->device->backend->pin(m->host, m->bytes);
+    m->pinned = m->device->backend->pin(m->range);
     if (!m->pinned)
         account_release(m->account, RESOURCE_PINNED, m->bytes);
     m->busy = false;
@@ -95,8 +97,19 @@ static void do_destroy(worker_task *task)
     free(m);
 }
 
-status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **out, failure *error)
+/* No copy spans two slots, so those can be pinned a few at a time. */
+static pin_range range_to_pin(const mapping *m, int64_t slot_bytes)
 {
+    if (m->use != MAPPING_SLOTS || m->bytes <= SLOTS_HEADER_BYTES)
+        return (pin_range){m->host, m->bytes, m->bytes};
+    return (pin_range){m->host + SLOTS_HEADER_BYTES, m->bytes - SLOTS_HEADER_BYTES,
+                       round_up(PINNED_AT_ONCE_BYTES, slot_bytes)};
+}
+
+status mapping_open(device *d, account *a, job *j, mapping_use use, mapping **out)
+{
+    const int fd = j->fd;
+    failure *error = &j->reply.error;
     int64_t bytes = 0;
     status result = measure_memfd(fd, &bytes, error);
     if (result == STATUS_OK && use == MAPPING_RING && bytes != sizeof(ring))
@@ -115,6 +128,7 @@ status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **ou
         result = m ? map(m, fd, error) : fail(error, STATUS_NO_MEMORY, "out of memory");
         if (result == STATUS_OK) {
             *out = m;
+            m->range = range_to_pin(m, j->request.slot_bytes);
             if (pinned_bytes > 0)
                 start(m, do_pin);
             return STATUS_OK;

@@ -7,6 +7,7 @@
 
 #include "server/account.h"
 #include "server/device.h"
+#include "server/job.h"
 
 typedef enum {
     MAPPING_ARRAY, /* sealed so that no holes can be punched, which would part it from its pins */
@@ -20,14 +21,15 @@ typedef struct {
     account *account;
     mapping_use use;
     char *host;
-    char *pinned; /* its address for the back end, or NULL */
+    pin_range range; /* all of it, but for the slots' header */
+    char *pinned;    /* that range's address for the back end, or NULL */
     int64_t bytes;
     atomic_bool busy;
 } mapping;
 
-/* Checks the descriptor, maps it and starts to pin it, unless it is a ring.
- * The caller still closes `fd`. */
-status mapping_open(device *d, account *a, int fd, mapping_use use, mapping **out, failure *error);
+/* Checks the descriptor, maps it, and starts to pin it unless it is a ring. The caller still closes
+ * the job's descriptor. */
+status mapping_open(device *d, account *a, job *j, mapping_use use, mapping **out);
 
 /* Charges the account and starts to pin. */
 status mapping_pin(mapping *m, failure *error);

@@ -17,7 +17,7 @@ void ring_open(ring_reader *r, device *d, account *a, job *j)
     failure *error = &j->reply.error;
     if (r->mapping) {
         failure_set(error, STATUS_ARGUMENT, "", "this connection has its ring already");
-    } else if (mapping_open(d, a, j->fd, MAPPING_RING, &r->mapping, error) == STATUS_OK) {
+    } else if (mapping_open(d, a, j, MAPPING_RING, &r->mapping) == STATUS_OK) {
         r->shared = (ring *)r->mapping->host;
         r->busy_at_us = clock_us();
     }

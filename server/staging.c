@@ -32,7 +32,7 @@ outcome staging_open(staging *s, device *d, account *a, job *j)
     failure *error = &j->reply.error;
     if (!j->begun) {
         j->begun = check_request(s, r, error) == STATUS_OK &&
-                   mapping_open(d, a, j->fd, MAPPING_SLOTS, &s->mapping, error) == STATUS_OK;
+                   mapping_open(d, a, j, MAPPING_SLOTS, &s->mapping) == STATUS_OK;
         return j->begun ? OUTCOME_MOVED : OUTCOME_DONE;
     }
     if (mapping_is_busy(s->mapping))
@@ -91,7 +91,7 @@ bool staging_close(staging *s)
 
 char *staging_slot(const staging *s, int slot)
 {
-    return s->mapping->pinned + SLOTS_HEADER_BYTES + slot * s->slot_bytes;
+    return s->mapping->pinned + slot * s->slot_bytes;
 }
 
 void staging_order(staging *s, order_action action, int slot, int operand, rect part)

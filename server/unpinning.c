@@ -13,9 +13,9 @@ void unpinning_stop(unpinning *u)
     worker_stop(&u->worker);
 }
 
-void unpinning_add(unpinning *u, unpin_task *t, void *host, void (*then)(worker_task *self))
+void unpinning_add(unpinning *u, unpin_task *t, pin_range range, void (*then)(worker_task *self))
 {
-    *t = (unpin_task){.owner = u, .host = host, .then = then};
+    *t = (unpin_task){.owner = u, .range = range, .then = then};
     u->unfinished++;
     mail_push(&u->waiting, &t->task.mail);
 }
@@ -23,7 +23,7 @@ void unpinning_add(unpinning *u, unpin_task *t, void *host, void (*then)(worker_
 static void unpin(worker_task *task)
 {
     unpin_task *t = (unpin_task *)task;
-    t->owner->backend->unpin(t->host);
+    t->owner->backend->unpin(t->range);
     t->owner->unfinished--;
     worker_post(t->owner->chores, task, t->then);
 }

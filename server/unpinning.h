@@ -11,7 +11,7 @@
 typedef struct unpin_task {
     worker_task task;
     struct unpinning *owner;
-    void *host;
+    pin_range range;
     void (*then)(worker_task *self); /* runs on the chores thread */
 } unpin_task;
 
@@ -28,7 +28,7 @@ bool unpinning_start(unpinning *u, const backend *b, worker *chores);
 /* Finishes all that was added. Call before the chores stop. */
 void unpinning_stop(unpinning *u);
 
-void unpinning_add(unpinning *u, unpin_task *t, void *host, void (*then)(worker_task *self));
+void unpinning_add(unpinning *u, unpin_task *t, pin_range range, void (*then)(worker_task *self));
 
 /* Call when no long launch is running. */
 void unpinning_proceed(unpinning *u);

@@ -15,6 +15,12 @@
 
 typedef struct backend_stream backend_stream;
 
+/* Nothing can be launched while the driver pins, so it may go in parts, which no copy may span. */
+typedef struct {
+    char *host;
+    int64_t bytes, part_bytes;
+} pin_range;
+
 /* Work on a stream overtakes that on streams of a later class. */
 typedef enum { CLASS_SHORT, CLASS_MIDDLING, CLASS_LONG } call_class;
 
@@ -31,8 +37,8 @@ typedef struct {
 
     /* Makes host memory usable in copies, and gives its address there, or NULL.
      * These two are slow, and may be called from any thread. */
-    void *(*pin)(void *host, int64_t bytes);
-    void (*unpin)(void *host);
+    void *(*pin)(pin_range range);
+    void (*unpin)(pin_range range);
 
     /* Without `computes`, it takes only copies and OP_FILL. */
     backend_stream *(*stream_open)(call_class class, bool computes);

@@ -36,15 +36,14 @@ static void cpu_trim(void)
     malloc_trim(0);
 }
 
-static void *cpu_pin(void *host, int64_t bytes)
+static void *cpu_pin(pin_range range)
 {
-    (void)bytes;
-    return host;
+    return range.host;
 }
 
-static void cpu_unpin(void *host)
+static void cpu_unpin(pin_range range)
 {
-    (void)host;
+    (void)range;
 }
 
 static backend_stream *cpu_stream_open(call_class class, bool computes)

@@ -40,6 +40,7 @@ struct backend_stream {
 static struct {
     int index;
     int64_t max_pitch_bytes;
+    bool uses_host_addresses;
     cudaMemPool_t pool;
     cudaStream_t pool_stream; /* carries no work, so what is ordered on it happens at once */
     char failure[256];
@@ -89,26 +90,38 @@ static void cuda_trim(void)
         check(cudaMemPoolTrimTo(gpu.pool, 0), "trimming the pool");
 }
 
-static void *cuda_pin(void *host, int64_t bytes)
+/* Parts are adjacent for the device only if it uses the host's addresses. */
+static int64_t part_bytes_of(pin_range range)
+{
+    const bool can_part = gpu.uses_host_addresses && range.part_bytes % sysconf(_SC_PAGESIZE) == 0;
+    return can_part ? range.part_bytes : range.bytes;
+}
+
+static void cuda_unpin(pin_range range)
+{
+    if (cudaSetDevice(gpu.index) == cudaSuccess)
+        for (int64_t at = 0; at < range.bytes; at += part_bytes_of(range))
+            cudaHostUnregister(range.host + at);
+    cudaGetLastError();
+}
+
+static void *cuda_pin(pin_range range)
 {
     /* Page faults are most of the cost. Taken here, they hold none of the driver's locks. */
     const int64_t page_bytes = sysconf(_SC_PAGESIZE);
-    for (int64_t offset = 0; offset < bytes; offset += page_bytes)
-        (void)((volatile char *)host)[offset];
+    for (int64_t offset = 0; offset < range.bytes; offset += page_bytes)
+        (void)((volatile char *)range.host)[offset];
+    pin_range done = {range.host, 0, range.part_bytes};
+    for (cudaError_t result = cudaSetDevice(gpu.index);
+         result == cudaSuccess && done.bytes < range.bytes;) {
+        const int64_t bytes = min64(part_bytes_of(range), range.bytes - done.bytes);
+        result = cudaHostRegister(range.host + done.bytes, (size_t)bytes, cudaHostRegisterMapped);
+        done.bytes += result == cudaSuccess ? bytes : 0;
+    }
     void *mapped = NULL;
-    if (cudaSetDevice(gpu.index) == cudaSuccess &&
-        cudaHostRegister(host, (size_t)bytes, cudaHostRegisterMapped) == cudaSuccess &&
-        cudaHostGetDevicePointer(&mapped, host, 0) != cudaSuccess)
-        cudaHostUnregister(host);
-    cudaGetLastError();
+    if (done.bytes < range.bytes || cudaHostGetDevicePointer(&mapped, range.host, 0) != cudaSuccess)
+        cuda_unpin(done);
     return mapped;
-}
-
-static void cuda_unpin(void *host)
-{
-    if (cudaSetDevice(gpu.index) == cudaSuccess)
-        cudaHostUnregister(host);
-    cudaGetLastError();
 }
 
 static backend_stream *cuda_stream_open(call_class class, bool computes)
@@ -305,6 +318,7 @@ static bool describe(backend *cuda)
     cuda->info.compute_minor = device.minor;
     cuda->info.memory_bytes = (int64_t)total_bytes;
     cuda->usable_bytes = max64((int64_t)free_bytes - HEADROOM_BYTES, (int64_t)free_bytes / 2);
+    gpu.uses_host_addresses = device.canUseHostPointerForRegisteredMem;
     gpu.max_pitch_bytes = (int64_t)device.memPitch;
     return true;
 }
