@@ -84,6 +84,13 @@ def ratios(tables: Tables) -> Iterator[tuple[str, float, float]]:
     yield "a new process's first result, against its own context", ratio, 30
     ratio = speed("beside", "ms", "one dgemm 16384", "99th percentile")
     yield "a long call against the 99th percentile of small ones beside it", ratio, 50
+    for name in at["qgemm"]:
+        for where, target in (("from host", 3.5), ("resident", 1)):
+            ratio = speed("qgemm", name, f"CuPy {where}", f"gpublas {where}")
+            yield f"qgemm 3000, {name}, {where}, against CuPy", ratio, target
+    for name in at["command"]:
+        ratio = speed("command", name, "Python with CuPy", "gpublas-cli")
+        yield f"gpublas-cli gemm on {name}, against Python with CuPy", ratio, 4
 
 
 def targets_text(tables: Tables) -> str:
