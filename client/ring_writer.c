@@ -54,8 +54,7 @@ bool ring_collect(ring_writer *w, failure *cause)
 void ring_spin(const ring_writer *w, int64_t count, int64_t start_us)
 {
     const bool expects_soon = w->has_spare_cores && w->last_wait_us < BUSY_SPIN_US;
-    const int64_t most_us =
-        w->last_wait_us < 2 * YIELDING_SPIN_US ? YIELDING_SPIN_US : BUSY_SPIN_US;
+    const int64_t most_us = w->last_wait_us < SPIN_US ? YIELDING_SPIN_US : BUSY_SPIN_US;
     for (int64_t waited_us = 0; w->shared->completed < count && waited_us < most_us;
          waited_us = clock_us() - start_us)
         backoff_spin(expects_soon && waited_us < BUSY_SPIN_US);

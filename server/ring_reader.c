@@ -41,7 +41,9 @@ static void report(ring_reader *r, const failure *cause)
 
 int64_t ring_look(ring_reader *r)
 {
-    const int64_t posted = r->shared && !r->is_shut ? r->shared->posted : r->posted;
+    if (!r->shared || r->is_shut)
+        return r->posted;
+    const int64_t posted = r->shared->posted;
     if (posted >= r->posted && posted <= r->published + RING_RECORDS)
         return r->posted = posted;
     r->is_shut = true;
@@ -106,7 +108,7 @@ void ring_answer(ring_reader *r, const job *j)
 
 void ring_fail(ring_reader *r, const failure *cause)
 {
-    if (ring_look(r) > r->completed)
+    if (r->shared && ring_look(r) > r->completed)
         report(r, cause);
     r->taken = r->completed = r->posted;
     r->is_shut = true;

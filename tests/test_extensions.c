@@ -105,7 +105,7 @@ static void reduced_precision_lasts_for_one_call_and_sums_in_f32(void **state)
     static uint16_t ones[COUNT];
     for (int i = 0; i < COUNT; i++) {
         a[i] = 2049;
-        identity[i] = i % (SIZE + 1) == 0;
+        identity[i] = i % (SIZE + 1) == 0 ? 1 : 0;
         ones[i] = 0x3c00;
     }
     assert_ok(gpublas_sgemm_reduced(common, COL, N, N, SIZE, SIZE, SIZE, 1, a, SIZE, identity, SIZE,

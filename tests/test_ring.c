@@ -55,7 +55,9 @@ static void a_call_joins_a_batch_exactly_when_it_is_independent(void **state)
 
 static void a_calls_class_follows_the_measured_rates(void **state)
 {
-    const device_rates fast = {50e9, 50e9, 50e12, 50e12}, consumer = {12e9, 12e9, 30e12, 5e11};
+    const int64_t giga = 1000000000;
+    const device_rates fast = {50 * giga, 50 * giga, 50000 * giga, 50000 * giga};
+    const device_rates consumer = {12 * giga, 12 * giga, 30000 * giga, 500 * giga};
     const plan_operand none[MAX_OPERANDS] = {0};
     problem p = {.whole = {.type = TYPE_F64, .m = 512, .n = 512, .k = 512, .batch = 1}};
     assert_int_equal(policy_class(&fast, &p, none), CLASS_SHORT);

@@ -82,14 +82,14 @@ typedef struct {
     primitive_op op;
     element_type type, type_a, type_b;
     int trans_a, trans_b, uplo, side, diag;
+    bool real_diagonal; /* the cells on the edge of `only` lose their imaginary parts */
+    bool packed;        /* c is a packed triangle */
     int64_t m, n, k, kl, ku, batch, seed;
     scalar alpha, beta;
 
     /* Where these m x n cells start in the whole. A reduction goes on from what c holds by then. */
     int64_t first_row, first_col;
-    mask only;          /* the cells to work on */
-    bool real_diagonal; /* those on the mask's edge lose their imaginary parts */
-    bool packed;        /* c is a packed triangle */
+    mask only; /* the cells to work on */
 
     /* As in BLAS, a vector with a negative stride starts at its far end. Each array is aligned to
      * its element's size, and is NULL if it is not used. */
