@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,23 +26,38 @@ static test_daemon launch(const char *program, const char *backend, const char *
     test_daemon d = {.folder = "/tmp/gpublas-test-XXXXXX"};
     require(mkdtemp(d.folder), "cannot make a folder");
     snprintf(d.socket, sizeof d.socket, "%s/socket", d.folder);
-    const char *words[MAX_WORDS] = {program,   "--listen",  d.socket, "--log-level",
-                                    "warning", "--backend", backend};
-    for (int i = 7; *flags; i++)
+    const char *words[MAX_WORDS] = {"compute-sanitizer",
+                                    "--error-exitcode=99",
+                                    "--max-connections=64",
+                                    program,
+                                    "--listen",
+                                    d.socket,
+                                    "--log-level",
+                                    "warning",
+                                    "--backend",
+                                    backend};
+    for (int i = 10; *flags; i++)
         words[i] = *flags++;
-    d.pid = fork();
-    require(d.pid >= 0, "cannot fork");
-    if (d.pid == 0) {
+    char **command = (char **)words + (getenv("GPUBLAS_TEST_MEMCHECK") ? 0 : 3);
+    d.child = fork();
+    require(d.child >= 0, "cannot fork");
+    if (d.child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (chdir(d.folder) == 0)
-            execv(program, (char **)words);
+            execvp(command[0], command);
         _exit(127);
     }
     gpublas_handle h;
     for (int tries = 0; gpublas_connect(d.socket, &h) != GPUBLAS_OK;) {
-        require(waitpid(d.pid, NULL, WNOHANG) == 0, "the %s daemon did not start", backend_name());
+        require(waitpid(d.child, NULL, WNOHANG) == 0, "the %s daemon did not start",
+                backend_name());
         keep_waiting(&tries, "the daemon to start");
     }
+    struct ucred peer;
+    assert_int_equal(getsockopt(h->connection->exchange.channel.socket, SOL_SOCKET, SO_PEERCRED,
+                                &peer, &(socklen_t){sizeof peer}),
+                     0);
+    d.pid = peer.pid;
     const gpublas_info info = info_of(h);
     assert_string_equal(info.backend, backend_name());
     assert_ok(gpublas_close(h));
@@ -88,7 +104,7 @@ int daemon_end(test_daemon *d, int signal_number)
 {
     int outcome = 0;
     kill(d->pid, signal_number);
-    for (int tries = 0; waitpid(d->pid, &outcome, WNOHANG) == 0;)
+    for (int tries = 0; waitpid(d->child, &outcome, WNOHANG) == 0;)
         keep_waiting(&tries, "the daemon to end");
     const char *const leftovers[] = {"socket", "hold", "fail", "scarce", "batch"};
     for (int i = 0; i < COUNT_OF(leftovers); i++)

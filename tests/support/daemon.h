@@ -1,5 +1,6 @@
 /* Real daemons for tests, each on a socket of its own. GPUBLAS_TEST_BACKEND chooses the back end:
- * cpu, the default, or cuda, which fails without a GPU. */
+ * cpu, the default, or cuda, which fails without a GPU. With GPUBLAS_TEST_MEMCHECK, each runs under
+ * a compute-sanitizer of its own, as one that has several serves them one after another. */
 #ifndef TESTS_SUPPORT_DAEMON_H
 #define TESTS_SUPPORT_DAEMON_H
 
@@ -9,6 +10,7 @@
 
 typedef struct {
     pid_t pid;
+    pid_t child; /* the same, or its compute-sanitizer */
     char folder[32], socket[64];
 } test_daemon;
 
