@@ -293,6 +293,16 @@ static void panels_follow_the_ratio_of_copying_to_arithmetic(void **state)
     assert_true(traffic_of(c, false, false, slow_device).steps[QUEUE_UP] < usual);
 }
 
+static void a_quaternion_product_has_the_panels_of_its_real_products(void **state)
+{
+    call c = gemm_of(3000, 3000, 3000, TRANS_NONE);
+    c.family = FAMILY_QGEMM;
+    for (int method = METHOD_DIRECT; method <= METHOD_EIGHT; method++) {
+        c.params[PARAM_METHOD] = method;
+        assert_true(traffic_of(c, false, false, roomy).steps[QUEUE_UP] >= 8);
+    }
+}
+
 static void a_gemm_that_fits_moves_everything_once_and_overlaps(void **state)
 {
     const int64_t shapes[][3] = {{8192, 8192, 8192}, {40000, 300, 784}, {300, 40000, 784}};
@@ -366,6 +376,7 @@ int main(void)
         cmocka_unit_test(every_level_3_family_moves_only_what_it_must_and_overlaps),
         cmocka_unit_test(a_tall_solve_starts_before_its_triangle_is_up),
         cmocka_unit_test(panels_follow_the_ratio_of_copying_to_arithmetic),
+        cmocka_unit_test(a_quaternion_product_has_the_panels_of_its_real_products),
         cmocka_unit_test(a_deep_gemm_streams_along_k),
         cmocka_unit_test(a_capped_gemm_repeats_few_uploads),
         cmocka_unit_test(a_resident_gemm_is_one_primitive_unless_it_is_very_long),

@@ -405,7 +405,10 @@ double problem_flops(const problem *p)
     const primitive *w = &p->whole;
     const bool is_banded =
         w->op == OP_GBMV || w->op == OP_SBMV || w->op == OP_TBMV || w->op == OP_TBSV;
-    const double each = p->quaternion_method ? 32 : type_is_complex(w->type) ? 8 : 2;
+    const double each = p->quaternion_method == METHOD_DIRECT ? 32
+                        : p->quaternion_method                ? 16
+                        : type_is_complex(w->type)            ? 8
+                                                              : 2;
     return each * (double)w->m * (double)w->n * (double)(is_banded ? w->kl + w->ku + 1 : w->k) *
            (double)w->batch;
 }

@@ -188,7 +188,8 @@ static int64_t best_panel_count(const plan *p, int64_t up_bytes, int64_t down_by
     const double up_us = (double)up_bytes / l->copy_bytes_per_us;
     const double down_us = (double)down_bytes / l->copy_bytes_per_us;
     const double run_us = block_flops(p) / l->flops_per_us;
-    const double waves = (double)p->product.block[M] * (double)p->product.block[N] /
+    const int64_t each = p->problem.quaternion_method ? quaternion_reals_each(p) : 1;
+    const double waves = (double)(each * p->product.block[M]) * (double)p->product.block[N] /
                          (double)(SQUARES_A_WAVE * l->panel_edge * l->panel_edge);
     const double idle_us = run_us / fmax(2 * waves, 1) * run_us / fmax(run_us, up_us);
     const double best = sqrt((up_us + 2 * down_us) / (2 * (STEP_US + idle_us)));

@@ -51,6 +51,11 @@ int64_t quaternion_scratch_bytes(const plan *p)
     return scratch_of(p, C + 1).offset_bytes;
 }
 
+int64_t quaternion_reals_each(const plan *p)
+{
+    return is_direct(p) ? 4 : PLANES;
+}
+
 /* Makes array `slot` of a step the real matrix that stands for this part of the view. */
 static void use_real(const plan *p, step *s, int slot, int array, rect part)
 {

@@ -8,6 +8,9 @@
 /* The workspace for those matrices, with the current block size. */
 int64_t quaternion_scratch_bytes(const plan *p);
 
+/* How many reals the real products give for each element of C. */
+int64_t quaternion_reals_each(const plan *p);
+
 /* `array` is 0 or 1. */
 void quaternion_prepare(plan *p, int array, rect panel);
 
