@@ -31,6 +31,11 @@ def times_vector(matrix: Array, vector: Array) -> Array:
     return sum(parts) if axis else np.concatenate(parts)
 
 
+def norm(vector: Array) -> float:
+    """For the same reason: numpy.linalg.norm wakes those threads past 10000 elements."""
+    return float(np.sqrt(np.sum(np.abs(vector) ** 2)))
+
+
 class Case:
     """gemm, gemv as C = A x, syrk as the upper triangle of A A^T, or trsm as C = A^-1 B."""
 
@@ -75,7 +80,7 @@ class Case:
             actual += times_vector(c.T, self.probe) - c.diagonal() * self.probe
         elif self.kind == "trsm":
             actual = times_vector(self.a, actual)
-        error = np.linalg.norm(actual - self.expected) / np.linalg.norm(self.expected)
+        error = norm(actual - self.expected) / norm(self.expected)
         if not error < 200 * np.finfo(c.dtype).eps:
             raise RuntimeError(f"{self.name} is wrong, by {error}")
 

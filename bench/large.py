@@ -84,6 +84,15 @@ class Bench:
         case.check(c)
         return elapsed_ms
 
+    def after_cpu_call_ms(self, case: Case) -> float:
+        """OpenBLAS's threads then spin on every core, as in a program that uses both."""
+        run = self.ours.bind(case.routine, case.arguments(case.a, case.b, case.c))
+        case.prepare(case.c)
+        np.matmul(*np.ones((2, 256, 256)))
+        elapsed_ms = time_once_ms(run)
+        case.check(case.c)
+        return elapsed_ms
+
     def ordinary(self, case: Case) -> Row:
         arguments = case.arguments(case.a, case.b, case.c)
         nvblas = (each.bind(case.routine, arguments) for each in self.nvblas)
@@ -96,10 +105,11 @@ class Bench:
             row["CuPy"] = measure(case, functools.partial(with_cupy, case), case.c)
             row["malloc, copy, cuBLAS, copy"] = repeat(lambda: self.usual_way_ms(case))
             row["gpublas, fresh C"] = repeat(lambda: self.fresh_output_ms(case))
+            row["gpublas, after a CPU call"] = repeat(lambda: self.after_cpu_call_ms(case))
         if case.routine == "dgemm" and case.m * case.n * case.k <= LARGEST_ON_CPU**3:
             on_cpu = functools.partial(np.matmul, case.b.T, case.a.T, out=case.c.T)
             row["NumPy on the CPU"] = measure(case, on_cpu, case.c)
-            time.sleep(SETTLE_S)
+        time.sleep(SETTLE_S)
         return row
 
     def from_pinned(self, case: Case) -> Row:

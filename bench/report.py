@@ -121,7 +121,7 @@ def plot(tables: Tables, path: Path) -> None:
         axes.set(title=f"dgemm, {caption}", xlabel="m = n = k")
         axes.minorticks_off()
         axes.grid(alpha=0.3)
-        axes.legend()
+        axes.legend(fontsize="x-small", loc="upper left")
     panels[0].set_ylabel("ms")
     figure.tight_layout()
     figure.savefig(path, metadata={"Date": None, "Creator": None})
