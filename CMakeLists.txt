@@ -39,6 +39,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+find_library(OPENBLAS libopenblas.so.0 REQUIRED)
 include(cmake/cuda.cmake)
 
 add_subdirectory(protocol)

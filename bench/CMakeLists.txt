@@ -10,3 +10,6 @@ if(HAVE_CUDA)
   add_executable(with_cublas with_cublas.c)
   target_link_libraries(with_cublas PRIVATE caller CUDA::cublas CUDA::cudart)
 endif()
+
+add_executable(local_calls local_calls.c)
+target_link_libraries(local_calls PRIVATE ${OPENBLAS})

@@ -51,3 +51,22 @@ def own_daemon(build: Path, *flags: str) -> Iterator[int]:
                 yield daemon.pid
             finally:
                 daemon.terminate()
+
+
+class Caller(subprocess.Popen[str]):
+    """A process that answers each line that it is told with one of its own."""
+
+    def __init__(
+        self, command: list[str | Path], environment: dict[str, str] | None = None
+    ) -> None:
+        pipe = subprocess.PIPE
+        super().__init__(command, stdin=pipe, stdout=pipe, text=True, env=environment)
+
+    def tell(self, line: str) -> None:
+        print(line, file=self.stdin, flush=True)
+
+    def hear(self) -> str:
+        line = self.stdout.readline() if self.stdout else ""
+        if not line:
+            raise RuntimeError("a calling process failed")
+        return line

@@ -13,7 +13,7 @@ import cupyx
 import numpy as np
 from cases import Case
 from common import Array, Row, Table, Tables, own_daemon, repeat, time_once_ms
-from libraries import Call, Cublas, CublasXt, Gpublas, Nvblas
+from libraries import Call, Cublas, CublasXt, Gpublas, nvblas_variants
 
 LARGEST = 16384
 SHAPES = [*((1 << power,) * 3 for power in range(6, 15)), (40000, 300, 784), (5000, 10000, 10000)]
@@ -55,8 +55,7 @@ def with_cupy(case: Case) -> None:
 class Bench:
     def __init__(self, build: Path) -> None:
         self.ours, self.cublas = Gpublas(build), Cublas()
-        settings = (2048, True), (4096, True), (8192, True), (4096, False)
-        self.nvblas = [Nvblas(*each) for each in settings]
+        self.nvblas = nvblas_variants()
         self.xt = {tile: CublasXt(tile) for tile in (512, 1024, 2048, 4096, 8192)}
         self.shared = self.ours.shared(ARENA_BYTES)
         self.pinned = cupyx.empty_pinned(ARENA_BYTES, np.uint8)

@@ -156,3 +156,8 @@ class Nvblas:
             arguments, 0, lambda size: ctypes.byref(ctypes.c_int(size)), by_address(routine)
         )
         return functools.partial(getattr(self.library, f"{routine}_"), *words)
+
+
+@functools.cache
+def nvblas_variants() -> list[Nvblas]:
+    return [Nvblas(*each) for each in ((2048, True), (4096, True), (8192, True), (4096, False))]

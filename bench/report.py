@@ -91,6 +91,11 @@ def ratios(tables: Tables) -> Iterator[tuple[str, float, float]]:
     for name in at["command"]:
         ratio = speed("command", name, "Python with CuPy", "gpublas-cli")
         yield f"gpublas-cli gemm on {name}, against Python with CuPy", ratio, 4
+    for peer, target in (("CPU alone", 30), ("NVBLAS", 2.5)):
+        ratio = speed("NumPy", "a @ b 8192", peer, "drop-in")
+        yield f"the drop-in, a @ b 8192, against {peer}", ratio, target
+    ratio, name = min((speed("NumPy", name, "CPU alone", "drop-in"), name) for name in at["NumPy"])
+    yield f"the drop-in at its worst, {name}, against the CPU alone", ratio, 1 / 1.05
 
 
 def targets_text(tables: Tables) -> str:

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measures gpublas, its peers and the hardware's limits in one run on one GPU, checks every result,
-and writes the samples as JSON for report.py. It needs a build, NumPy, CuPy, OpenBLAS and MPS."""
+and writes the samples as JSON for report.py. It needs a build, NumPy, CuPy, OpenBLAS, MPS
+and the reference LAPACK."""
 
 import argparse
 import json
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import command
 import cupy
+import drop_in
 import large
 import quaternions
 import report
@@ -22,6 +24,7 @@ PARTS = {
     "large": large.run,
     "quaternions": quaternions.run,
     "command": command.run,
+    "drop-in": drop_in.run,
 }
 
 

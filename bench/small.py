@@ -14,7 +14,7 @@ from pathlib import Path
 
 import cupy
 import numpy as np
-from common import Row, Tables, own_daemon, time_once_ms
+from common import Caller, Row, Tables, own_daemon, time_once_ms
 from libraries import Gpublas
 
 CLIENTS, CROWD, IN_FLIGHT = 12, 48, 64
@@ -22,27 +22,12 @@ ROUNDS, ROUND_MS = 3, 180
 HOG_SIZE, BESIDE_MS, PAUSE_US = 16384, 4000, 1000
 
 
-class Caller(subprocess.Popen[str]):
-    def __init__(self, program: Path, environment: dict[str, str] | None = None) -> None:
-        pipe = subprocess.PIPE
-        super().__init__([program], stdin=pipe, stdout=pipe, text=True, env=environment)
-
-    def tell(self, line: str) -> None:
-        print(line, file=self.stdin, flush=True)
-
-    def hear(self) -> str:
-        line = self.stdout.readline() if self.stdout else ""
-        if not line:
-            raise RuntimeError("a calling process failed")
-        return line
-
-
 @contextlib.contextmanager
 def callers(
     program: Path, count: int, environment: dict[str, str] | None = None
 ) -> Iterator[list[Caller]]:
     with contextlib.ExitStack() as stack:
-        started = [stack.enter_context(Caller(program, environment)) for _ in range(count)]
+        started = [stack.enter_context(Caller([program], environment)) for _ in range(count)]
         for each in started:
             each.hear()
         yield started

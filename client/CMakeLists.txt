@@ -15,13 +15,15 @@ set_target_properties(gpublas PROPERTIES SOVERSION 1)
 # Its threads and fork handlers must outlive a dlclose.
 target_link_options(gpublas PRIVATE LINKER:-z,nodelete)
 
+add_subdirectory(blas)
+
 add_library(formats STATIC
   formats/input.c formats/matrix.c formats/npy.c formats/output.c formats/raw.c formats/text.c)
 target_link_libraries(formats PUBLIC protocol m)
 
 add_executable(gpublas-cli
   cli/arguments.c cli/bench.c cli/daemon.c cli/main.c cli/products.c cli/say.c cli/tools.c cli/vectors.c
-  cli/resident.c cli/work.c)
+  cli/resident.c cli/run.c cli/work.c)
 target_link_libraries(gpublas-cli PRIVATE client formats ${CMAKE_DL_LIBS})
 
 configure_file(${PROJECT_SOURCE_DIR}/cmake/gpublas.pc.in gpublas.pc @ONLY)

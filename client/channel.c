@@ -4,6 +4,7 @@
 #include "protocol/backoff.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
@@ -25,10 +26,21 @@ static size_t receive(void *context, char *into, size_t capacity)
     return 0;
 }
 
+/* A program that has closed its standard output may still print, and not into the socket. */
+static int socket_past_standard_streams(void)
+{
+    const int first = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (first < 0 || first > STDERR_FILENO)
+        return first;
+    const int moved = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(first);
+    return moved;
+}
+
 status channel_open(channel *ch, int64_t timeout_ms, failure *error)
 {
     struct stat identity;
-    *ch = (channel){.socket = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0),
+    *ch = (channel){.socket = socket_past_standard_streams(),
                     .timeout_ms = timeout_ms,
                     .framer = {.read = receive, .context = ch}};
     if (ch->socket < 0 || fstat(ch->socket, &identity) != 0)

@@ -1,10 +1,14 @@
 #include "client/options.h"
 
+#include "protocol/cores.h"
 #include "protocol/numbers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* More threads than this only fight over the memory bus. */
+enum { DEFAULT_MAX_THREADS = 12 };
 
 typedef struct {
     const char *key, *variable;
@@ -62,4 +66,11 @@ status options_read(const char *const *list, client_options *out, failure *error
             result = set(out, o, o->variable, inherited, error);
     }
     return result;
+}
+
+/* By default a quarter of the cores is left for the daemon and for everything else. */
+int64_t options_copy_threads(const client_options *chosen)
+{
+    return chosen->copy_threads > 0 ? chosen->copy_threads
+                                    : min64(divide_up(3 * usable_cores(), 4), DEFAULT_MAX_THREADS);
 }

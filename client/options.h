@@ -18,4 +18,7 @@ typedef struct {
 
 status options_read(const char *const *list, client_options *out, failure *error);
 
+/* How many threads copy, the caller included. */
+int64_t options_copy_threads(const client_options *chosen);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include "client/memfd.h"
 #include "protocol/backoff.h"
-#include "protocol/cores.h"
 
 #include <sched.h>
 #include <sys/mman.h>
@@ -11,9 +10,6 @@
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
-
-/* More threads than this only fight over the memory bus. */
-enum { DEFAULT_MAX_THREADS = 12 };
 
 #define BYTES_PER_THREAD (512 * KIB)
 #define PREFAULT_STEP_BYTES (2 * MIB)
@@ -128,10 +124,7 @@ bool stager_open(stager *s, exchange *x, const client_options *options, int64_t 
 {
     if (s->memory || s->impossible)
         return s->memory;
-    /* By default a quarter of the cores is left for the daemon and for everything else. */
-    const int64_t threads = options->copy_threads > 0
-                                ? options->copy_threads
-                                : min64(divide_up(3 * usable_cores(), 4), DEFAULT_MAX_THREADS);
+    const int64_t threads = options_copy_threads(options);
     request r = {
         .op = REQUEST_SLOTS, .slot_count = 2 * threads + 4, .slot_bytes = options->slot_bytes};
     while (r.slot_bytes > 64 * KIB && r.slot_count * r.slot_bytes > pinned_quota_bytes / 4)

@@ -5,5 +5,4 @@ foreach(name repeated_gemv tall_product conjugate_gradients quaternions linear_l
   target_link_libraries(${name} PRIVATE gpublas m)
 endforeach()
 
-find_library(OPENBLAS libopenblas.so.0 REQUIRED)
 target_link_libraries(tall_product PRIVATE ${OPENBLAS})

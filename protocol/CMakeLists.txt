@@ -5,6 +5,6 @@ target_link_libraries(protocol PUBLIC PkgConfig::MSGPACK)
 
 add_library(c_syntax STATIC generator/c_syntax.c)
 target_link_libraries(c_syntax PUBLIC protocol)
-add_executable(generate generator/generate.c)
+add_executable(generate generator/generate.c generator/drop_in.c)
 target_link_libraries(generate PRIVATE c_syntax)
 set_target_properties(generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

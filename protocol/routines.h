@@ -73,6 +73,11 @@ typedef enum {
     FAMILY_COUNT
 } family_id;
 
+static inline bool family_is_level_3(family_id family)
+{
+    return family == FAMILY_GEMM || (family >= FAMILY_GEMMT && family <= FAMILY_TRSM);
+}
+
 /* A call's integer arguments, other than strides. */
 typedef enum {
     PARAM_NONE,

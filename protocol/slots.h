@@ -17,6 +17,7 @@ enum {
     SLOT_ALIGNMENT_BYTES = 64,
     MAX_SLOT_BYTES = 16 << 20,
     SLOTS_HEADER_BYTES = 64 << 10, /* a whole number of pages at any page size */
+    SLOTS_IDLE_MS = 5000,          /* after which the daemon unpins them */
 };
 
 typedef enum { ORDER_FILL = 1, ORDER_DRAIN = 2 } order_action;

@@ -9,12 +9,28 @@ have() {
     libmsgpack-dev) pkg-config --exists msgpack-c || pkg-config --exists msgpack ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libopenblas0) PATH=$PATH:/sbin ldconfig -p | grep libopenblas.so.0 ;;
-    libblas3) compgen -G '/usr/lib/*/blas/libblas.so.3' ||
-        compgen -G "${CMAKE_PREFIX_PATH:-/usr}/lib/*/blas/libblas.so.3" ;;
+    libblas3) has_library_file blas/libblas.so.3 ;;
+    libblas-test) has_library_file blas/xblat3d ;;
+    liblapack3) has_library_file lapack/liblapack.so.3 ;;
+    r-base-core) command -v Rscript ;;
     python3-venv) /usr/bin/python3 -c 'import ensurepip' ;;
     python3-*) python_with "$python_modules" ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
+}
+
+has_library_file() {
+    compgen -G "/usr/lib/*/$1" || compgen -G "${CMAKE_PREFIX_PATH:-/usr}/lib/*/$1"
+}
+
+# make_venv FOLDER PACKAGE...: a Python with these from PyPI, unless it is there already.
+make_venv() {
+    local folder=$1
+    shift
+    [[ $(cat "$folder/packages" 2>/dev/null) != "$*" ]] || return 0
+    /usr/bin/python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet "$@"
+    echo "$*" >"$folder/packages"
 }
 
 # Prints the path of a Python that has these comma-separated modules.

@@ -7,8 +7,6 @@
 #include "server/job.h"
 #include "server/mapping.h"
 
-enum { SLOTS_IDLE_MS = 5000 };
-
 typedef struct {
     mapping *mapping; /* NULL until the client sends its slots */
     int slot_count;

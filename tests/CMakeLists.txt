@@ -26,7 +26,7 @@ add_custom_target(rigged_daemon ALL
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:gpublasd> rigged/bin/gpublasd)
 
 foreach(name routines large plan region codec numbers extensions arguments memory names async
-    ring processes units)
+    ring processes units forecast drop_in_faults)
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE support planner cpu_backend)
   target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
@@ -43,8 +43,11 @@ foreach(name routines large plan region codec numbers extensions arguments memor
 endforeach()
 
 target_link_options(test_units PRIVATE LINKER:--wrap=transfer_scatter)
+target_link_libraries(test_forecast PRIVATE drop_in_core)
+target_link_libraries(test_drop_in_faults PRIVATE drop_in_core reference_names)
+target_link_options(test_drop_in_faults PRIVATE LINKER:--wrap=transfer_scatter,--wrap=uplink_call)
 
-foreach(name examples cli files wire ring_wire daemon library)
+foreach(name examples cli files wire ring_wire daemon library netlib drop_in run programs)
   add_test(NAME ${name} COMMAND
     ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
@@ -54,4 +57,5 @@ add_test(NAME generated COMMAND ${PROJECT_SOURCE_DIR}/scripts/generate --check $
 # OpenBLAS's own threads would spin against the daemon's, and TSan cannot see how they synchronise.
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES TIMEOUT 400 ENVIRONMENT
-  "OPENBLAS_NUM_THREADS=1;GPUBLAS_BUILD=${PROJECT_BINARY_DIR};GPUBLAS_SANITIZE=${GPUBLAS_SANITIZE}")
+  "OPENBLAS_NUM_THREADS=1;GPUBLAS_BUILD=${PROJECT_BINARY_DIR};GPUBLAS_SANITIZE=${GPUBLAS_SANITIZE};\
+GPUBLAS_REFERENCE_BLAS=${REFERENCE_BLAS}")

@@ -33,6 +33,7 @@ typedef struct {
     const char *command;
     const char *words[MAX_INPUTS]; /* what is not a flag, after the command */
     int word_count;                /* may be more than were kept */
+    char *const *all_words;        /* ended by NULL */
     unsigned given;                /* a set of flags */
 
     const char *server, *output;

@@ -39,18 +39,30 @@ static status make_folder(daemon_link *d, failure *error)
     return STATUS_OK;
 }
 
-static status spawn(daemon_link *d, failure *error)
+status installed_file(const char *relative, char path[PATH_MAX], failure *error)
 {
-    char self[PATH_MAX], program[PATH_MAX + 16];
+    char self[PATH_MAX], wanted[2 * PATH_MAX];
     if (!realpath("/proc/self/exe", self))
         return fail(error, STATUS_SYSTEM, "cannot find this program: %s", strerror(errno));
-    snprintf(program, sizeof program, "%s/gpublasd", dirname(self));
+    snprintf(wanted, sizeof wanted, "%s/%s", dirname(self), relative);
+    if (!realpath(wanted, path))
+        return fail(error, STATUS_SYSTEM, "cannot find %s: %s", wanted, strerror(errno));
+    return STATUS_OK;
+}
+
+static status spawn(daemon_link *d, failure *error)
+{
+    char program[PATH_MAX];
+    if (installed_file("gpublasd", program, error) != STATUS_OK)
+        return error->code;
     const pid_t parent = getpid();
     d->private_pid = access(program, X_OK) == 0 ? fork() : -1;
     if (d->private_pid < 0)
         return fail(error, STATUS_SYSTEM, "cannot start %s: %s", program, strerror(errno));
     if (d->private_pid == 0) {
-        /* However the CLI ends, the daemon ends with it. */
+        /* However the CLI ends, the daemon ends with it. Ctrl-C may be just for a program's prompt.
+         */
+        setsid();
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent)
             execl(program, program, "--listen", d->socket, "--log-level", "error", (char *)NULL);
         _exit(EXIT_FAILURE);
@@ -72,7 +84,8 @@ static status start_private(daemon_link *d, failure *error)
         usleep(START_POLL_US);
         result = gpublas_connect(d->socket, &d->handle);
     }
-    daemon_remove_files(d);
+    if (!d->serves_others)
+        daemon_remove_files(d);
     return daemon_check(result, error);
 }
 

@@ -5,6 +5,7 @@
 #include "gpublas.h"
 #include "protocol/status.h"
 
+#include <limits.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -12,6 +13,7 @@
 typedef struct {
     gpublas_handle handle;
     gpublas_info info;
+    bool serves_others; /* a private daemon keeps its socket for a program that this one starts */
     pid_t private_pid;
     char folder[88], socket[108]; /* a private daemon's, while they exist */
 } daemon_link;
@@ -22,6 +24,9 @@ void daemon_disconnect(daemon_link *d);
 
 /* Safe in a signal handler. */
 void daemon_remove_files(daemon_link *d);
+
+/* A file of this installation, by its path from this program's folder. */
+status installed_file(const char *relative, char path[PATH_MAX], failure *error);
 
 /* The library's last failure, if `result` is one. */
 status daemon_check(gpublas_status result, failure *error);

@@ -2,6 +2,7 @@
 #include "client/cli/say.h"
 #include "client/cli/work.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,8 @@ static const command commands[] = {
     {"info", "", 0, 0, FLAG(SERVER), run_info, "the daemon's back end, device and versions"},
     {"bench", "[SIZE]", 0, 1, FLAG(SERVER) | FLAG(TYPE), run_bench,
      "times gemm on the CPU and the GPU, by size"},
+    {"run", "-- PROGRAM...", 1, INT_MAX, FLAG(SERVER), run_program,
+     "runs a program, whose large BLAS calls then go to the GPU"},
 };
 
 static work current;
@@ -83,13 +86,21 @@ static void on_fatal_signal(int number)
     raise(number);
 }
 
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
 static void clean_up_on_signals(void)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGBUS};
     for (int i = 0; i < COUNT_OF(fatal); i++)
         if (signal(fatal[i], on_fatal_signal) == SIG_IGN) /* as under nohup */
             signal(fatal[i], SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); /* so that a file past ulimit -f is an ordinary error */
+    /* So that a file past ulimit -f is an ordinary error. Unlike SIG_IGN, a handler does not pass
+     * to the program that `run` starts. */
+    if (signal(SIGXFSZ, do_nothing) == SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN);
 }
 
 static status run(work *w, const command *c)

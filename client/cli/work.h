@@ -66,6 +66,7 @@ status run_rm(work *w);
 
 status run_bench(work *w);
 status run_info(work *w);
+status run_program(work *w);
 status run_random(work *w);
 status run_show(work *w);
 

@@ -5,6 +5,12 @@
 
 enum { LINE_COLUMNS = 100 };
 
+const char *c_type_constant(element_type type)
+{
+    static const char *const constants[] = {"TYPE_F32", "TYPE_F64", "TYPE_C64", "TYPE_C128"};
+    return constants[type];
+}
+
 bool c_scalar_by_value(const arg_spec *arg, element_type type)
 {
     return arg->kind == ARG_REAL_SCALAR || !type_is_complex(type);

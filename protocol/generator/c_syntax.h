@@ -7,6 +7,9 @@
 /* An argument's type in gpublas.h, ready for a name to follow: "int64_t ", "const void *". */
 const char *c_type_of(const family_spec *family, const arg_spec *arg, element_type type);
 
+/* "TYPE_F32" and so on, for a precision. */
+const char *c_type_constant(element_type type);
+
 /* Whether a scalar argument is passed by value. */
 bool c_scalar_by_value(const arg_spec *arg, element_type type);
 

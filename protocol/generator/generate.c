@@ -1,6 +1,7 @@
 /* Copies standard input to standard output, writing anew whatever stands between a line with
  * "BEGIN GENERATED <section>" and the next with "END GENERATED". scripts/generate runs it. */
 #include "protocol/generator/c_syntax.h"
+#include "protocol/generator/drop_in.h"
 #include "protocol/status.h"
 
 #include <stdio.h>
@@ -26,7 +27,6 @@ static void emit_prototype(const family_spec *family, element_type type)
 
 static void emit_wrapper(const family_spec *family, element_type type)
 {
-    static const char *const types[] = {"TYPE_F32", "TYPE_F64", "TYPE_C64", "TYPE_C128"};
     const char *params[PARAM_COUNT] = {0}, *arrays[MAX_OPERANDS] = {0};
     const char *strides[MAX_OPERANDS] = {0}, *batch_strides[MAX_OPERANDS] = {0};
     char scalars[SCALAR_COUNT][24] = {"NULL", "NULL"};
@@ -47,7 +47,7 @@ static void emit_wrapper(const family_spec *family, element_type type)
     printf("\n");
     emit_signature(family, type);
     printf("\n{\n    const call made = {.family = %s, .type = %s,\n", family->constant,
-           types[type]);
+           c_type_constant(type));
     c_list list = c_list_open("                       .params = {");
     for (int i = 0; i < PARAM_COUNT; i++)
         if (params[i])
@@ -130,6 +130,9 @@ static const struct {
     {"BEGIN GENERATED status table", emit_status_table},
     {"BEGIN GENERATED routine table", emit_routine_table},
     {"BEGIN GENERATED extension table", emit_extension_table},
+    {"BEGIN GENERATED quick tests", emit_quick_tests},
+    {"BEGIN GENERATED entry points", emit_entry_points},
+    {"BEGIN GENERATED result subroutines", emit_result_subroutines},
 };
 
 int main(void)

@@ -2,6 +2,7 @@
  *   hold     no work is seen to finish
  *   fail     the device fails
  *   scarce   allocations over 256 KiB fail, as if other programs had the memory
+ *   boast    if it is there at the start, even the CPU back end says that it is a GPU
  * The file `batch` there is as long as the largest batch so far. */
 #include "server/backend/cpu/cpu.h"
 
@@ -73,6 +74,8 @@ const backend *BACKEND_ENTRY(int device_index, failure *error)
     if (!real)
         return NULL;
     rigged = *real;
+    if (is_on("boast"))
+        strcpy(rigged.info.backend, "cuda");
     rigged.alloc = rigged_alloc;
     rigged.marks_reached = rigged_marks_reached;
     rigged.run_batch = rigged_run_batch;

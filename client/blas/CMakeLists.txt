@@ -1,0 +1,34 @@
+add_library(drop_in_core OBJECT
+  auxiliary.c convention.c cpu_library.c forecast.c recovery.c route.c tally.c uplink.c)
+target_link_libraries(drop_in_core PUBLIC client m ${CMAKE_DL_LIBS})
+set(drop_in_objects drop_in_core)
+
+function(add_names target prefix suffix)
+  add_library(${target} OBJECT entries.c)
+  target_link_libraries(${target} PRIVATE drop_in_core)
+  target_compile_definitions(${target} PRIVATE NAME_PREFIX=${prefix} NAME_SUFFIX=${suffix}
+    HAS_WIDE_INTEGERS=$<BOOL:${suffix}> HAS_REFERENCE_NAMES=$<STREQUAL:${prefix}${suffix},>)
+  # BLAS has no header, not every quick test needs the precision, and the rest of an entry is 0.
+  target_compile_options(${target} PRIVATE
+    -Wno-missing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers)
+  set(drop_in_objects ${drop_in_objects} ${target} PARENT_SCOPE)
+endfunction()
+
+add_names(reference_names "" "")
+add_names(numpy_1_names "" 64_)
+add_names(numpy_2_names scipy_ 64_)
+add_names(scipy_names scipy_ "")
+
+# The same library twice: to link or preload, and under the name of the system's BLAS.
+add_library(gpublas-blas SHARED)
+add_library(blas SHARED)
+set_target_properties(gpublas-blas PROPERTIES SOVERSION 1)
+set_target_properties(blas PROPERTIES
+  SOVERSION 3 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/gpublas)
+foreach(target gpublas-blas blas)
+  target_link_libraries(${target} PRIVATE ${drop_in_objects})
+  target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
+endforeach()
+
+install(TARGETS gpublas-blas LIBRARY DESTINATION lib)
+install(TARGETS blas LIBRARY DESTINATION lib/gpublas)

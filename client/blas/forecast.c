@@ -1,0 +1,117 @@
+#include "client/blas/forecast.h"
+
+#include <math.h>
+
+/* In f64; twice that in f32. */
+#define FASTEST_CORE_FLOPS_PER_S 1e11
+
+#define THREAD_COPY_BYTES_PER_S 4e9
+#define CALL_S 0.0005
+#define COLD_START_S 0.05
+#define UNHIDDEN_SHARE 0.25 /* of the shorter of copying and arithmetic */
+#define MARGIN 1.2
+
+#define RISKED_SHARE 0.03
+#define MOST_CREDIT_S 1.0
+#define MOST_DEBT_S 0.25
+
+/* The first calls also start threads and fault in pages, unless they are too long for that to
+ * matter. */
+#define TIMINGS_FOR_TRUST 3
+#define TRUSTED_TIME_S 0.2
+
+/* A GPU that was slow once, as it was busy, gets another try after some tens of calls. */
+#define FORGETTING 0.95
+#define LEARNING 0.3
+
+static const device_rates fastest_gpu = {INT64_C(60000000000), INT64_C(60000000000),
+                                         INT64_C(100000000000000), INT64_C(100000000000000)};
+
+static int class_of(double value, int least_exponent, int step, int count)
+{
+    return (int)clamp64((ilogb(fmax(value, 1)) - least_exponent) / step, 0, count - 1);
+}
+
+static double elements_of(const region *r)
+{
+    return (double)r->rows * (double)r->cols / (r->only.slope ? 2 : 1);
+}
+
+workload workload_of(const call *c, const footprint *f)
+{
+    workload w = {.is_single = type_is_single(c->type)};
+    if (!family_is_level_3(c->family) || f->effect != EFFECT_FULL)
+        return w;
+    for (const extent *e = f->operands; e < f->operands + f->count; e++) {
+        const double bytes = elements_of(&e->region) * (double)e->region.element_bytes;
+        w.up_bytes += e->read * bytes;
+        w.down_bytes += e->written * bytes;
+    }
+    const region *output = &f->operands[f->count - 1].region;
+    const bool is_triangular = c->family == FAMILY_TRMM || c->family == FAMILY_TRSM;
+    const bool has_two_terms = c->family == FAMILY_SYR2K || c->family == FAMILY_HER2K;
+    const int64_t depth = c->params[PARAM_SIDE] ? f->operands[0].region.rows : c->params[PARAM_K];
+    w.flops = elements_of(output) * (double)depth * (type_is_complex(c->type) ? 4 : 1) *
+              (is_triangular   ? 1
+               : has_two_terms ? 4
+                               : 2);
+
+    const int kind = is_triangular ? 2 : output->only.slope != 0;
+    w.bucket = (int)c->type * WORK_KINDS + kind;
+    w.bucket = w.bucket * SIZE_CLASSES + class_of(w.flops, 24, 2, SIZE_CLASSES);
+    w.bucket = w.bucket * SHAPE_CLASSES +
+               class_of(w.flops / (w.up_bytes + w.down_bytes), 0, 1, SHAPE_CLASSES);
+    return w;
+}
+
+static double cpu_s(const forecaster *f, const workload *w)
+{
+    const experience *seen = &f->buckets[w->bucket];
+    const double fastest = FASTEST_CORE_FLOPS_PER_S * f->cores * (w->is_single ? 2 : 1);
+    return w->flops / (seen->cpu_evidence >= 1 ? seen->cpu_flops_per_s : fastest);
+}
+
+static double modelled_gpu_s(const forecaster *f, const workload *w)
+{
+    const device_rates *rates = f->gpu.dgemm_flops > 0 ? &f->gpu : &fastest_gpu;
+    const double run_s =
+        w->flops / (double)(w->is_single ? rates->sgemm_flops : rates->dgemm_flops);
+    const double bus_s = fmax(w->up_bytes / (double)rates->upload_bytes,
+                              w->down_bytes / (double)rates->download_bytes);
+    const double copy_s =
+        fmax(bus_s, (w->up_bytes + w->down_bytes) / (THREAD_COPY_BYTES_PER_S * f->copy_threads));
+    return CALL_S + fmax(run_s, copy_s) + UNHIDDEN_SHARE * fmin(run_s, copy_s);
+}
+
+double forecast_gain_s(const forecaster *f, const workload *w, bool is_cold)
+{
+    const double gpu_s = modelled_gpu_s(f, w) * (1 + f->buckets[w->bucket].gpu_excess);
+    const double gain_s = cpu_s(f, w) - MARGIN * gpu_s;
+    return gain_s > 0 && gain_s + f->credit_s > is_cold * COLD_START_S ? gain_s : 0;
+}
+
+static void add_credit(forecaster *f, double amount_s)
+{
+    f->credit_s = fmax(-MOST_DEBT_S, fmin(f->credit_s + amount_s, MOST_CREDIT_S));
+}
+
+/* A faster timing is believed at once, and a slower one by degrees. */
+void forecast_learn_cpu(forecaster *f, const workload *w, double elapsed_s)
+{
+    experience *seen = &f->buckets[w->bucket];
+    const double rate = w->flops / fmax(elapsed_s, 1e-6), known = seen->cpu_flops_per_s;
+    seen->cpu_flops_per_s = (float)fmax(rate, known + LEARNING * (rate - known));
+    seen->cpu_evidence += (float)(1.0 / TIMINGS_FOR_TRUST + elapsed_s / TRUSTED_TIME_S);
+    if (seen->gpu_excess > 0)
+        seen->gpu_excess *= (float)FORGETTING;
+    add_credit(f, RISKED_SHARE * elapsed_s);
+}
+
+void forecast_learn_gpu(forecaster *f, const workload *w, double elapsed_s, bool was_cold)
+{
+    experience *seen = &f->buckets[w->bucket];
+    add_credit(f, cpu_s(f, w) - elapsed_s);
+    if (!was_cold)
+        seen->gpu_excess +=
+            (float)(LEARNING * (elapsed_s / modelled_gpu_s(f, w) - 1 - seen->gpu_excess));
+}

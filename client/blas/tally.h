@@ -1,0 +1,36 @@
+/* What became of each call, for GPUBLAS_VERBOSE. Any thread may call. */
+#ifndef CLIENT_BLAS_TALLY_H
+#define CLIENT_BLAS_TALLY_H
+
+#include "protocol/call.h"
+#include "protocol/status.h"
+
+typedef enum {
+    FATE_OFFLOADED,
+    FATE_SMALL,
+    FATE_SLOWER,
+    FATE_NEVER,
+    FATE_EMPTY,
+    FATE_ILLEGAL,
+    FATE_OVERLAP,
+    FATE_ROUNDING,
+    FATE_NO_DAEMON,
+    FATE_CPU_DAEMON,
+    FATE_BUSY,
+    FATE_REFUSED,
+    FATE_LOST,
+    FATE_COUNT
+} fate;
+
+void tally_count(family_id family, element_type type, fate f);
+
+/* One line, at once. */
+void tally_log_offload(const call *c, int64_t elapsed_us);
+
+/* Prints the counts, unless there are none. `last` is the daemon's last failure, if any. */
+void tally_report(const failure *last);
+
+/* For a forked child. */
+void tally_clear(void);
+
+#endif

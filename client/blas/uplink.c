@@ -1,0 +1,168 @@
+#include "client/blas/uplink.h"
+
+#include "client/discover.h"
+#include "client/dispatch.h"
+#include "protocol/backoff.h"
+
+#include <string.h>
+
+enum {
+    FIRST_PAUSE_US = 250000,
+    LONGEST_PAUSE_US = 30000000,
+    /* A daemon answers at once, however busy, and each try at a hung one costs this much. */
+    HELLO_TIMEOUT_MS = 1000,
+};
+
+static bool forced;
+static client_options options;
+static failure options_fault;
+
+/* A thread that left a call by a jump from a signal handler then gets an error, not a deadlock. */
+#define UNLOCKED ((pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP)
+static pthread_mutex_t turn = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+
+static struct {
+    connection *connection;
+    bool has_served;
+    int64_t pause_us, retry_at_us;
+    fate fate_in_pause;
+    failure last_failure;
+} state;
+
+static _Atomic int64_t warm_until_us;
+
+int uplink_init(bool is_forced)
+{
+    forced = is_forced;
+    options_read(NULL, &options, &options_fault);
+    return (int)options_copy_threads(&options);
+}
+
+static void disconnect(void)
+{
+    connection *c = state.connection;
+    state.connection = NULL;
+    warm_until_us = 0;
+    if (c)
+        connection_close(c);
+}
+
+static fate back_off(fate meanwhile)
+{
+    disconnect();
+    state.pause_us = meanwhile == FATE_CPU_DAEMON
+                         ? LONGEST_PAUSE_US
+                         : clamp64(2 * state.pause_us, FIRST_PAUSE_US, LONGEST_PAUSE_US);
+    state.retry_at_us = clock_us() + state.pause_us;
+    return state.fate_in_pause = meanwhile;
+}
+
+static fate connect_now(void)
+{
+    client_options hurried = options;
+    if (!forced && (options.timeout_ms == 0 || options.timeout_ms > HELLO_TIMEOUT_MS))
+        hurried.timeout_ms = HELLO_TIMEOUT_MS;
+    failure error = options_fault;
+    if (error.code != STATUS_OK ||
+        discover_and_connect(NULL, &hurried, &state.connection, &error) != STATUS_OK) {
+        state.last_failure = error;
+        return back_off(FATE_NO_DAEMON);
+    }
+    state.connection->exchange.channel.timeout_ms = options.timeout_ms;
+    state.has_served = false;
+    const bool has_gpu = strcmp(state.connection->hello.device.backend, "cpu") != 0;
+    return has_gpu || forced ? FATE_OFFLOADED : back_off(FATE_CPU_DAEMON);
+}
+
+static bool take_turn(int64_t patience_us)
+{
+    if (forced)
+        return pthread_mutex_lock(&turn) == 0;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const struct timespec deadline =
+        timespec_from_us(now.tv_sec * 1000000 + now.tv_nsec / 1000 + patience_us);
+    return pthread_mutex_timedlock(&turn, &deadline) == 0;
+}
+
+fate uplink_enter(int64_t patience_us)
+{
+    if (!take_turn(patience_us))
+        return FATE_BUSY;
+    const fate result = state.connection                 ? FATE_OFFLOADED
+                        : clock_us() < state.retry_at_us ? state.fate_in_pause
+                                                         : connect_now();
+    if (result != FATE_OFFLOADED)
+        uplink_leave();
+    return result;
+}
+
+void uplink_leave(void)
+{
+    pthread_mutex_unlock(&turn);
+}
+
+device_rates uplink_rates(void)
+{
+    return state.connection->hello.rates;
+}
+
+static status send_call(const call *c, const void *const scalars[SCALAR_COUNT], final_units *record)
+{
+    failure error;
+    status result = connection_enter(state.connection, &error);
+    if (result == STATUS_OK) {
+        result = dispatch_call(state.connection, c, scalars, false, record, &error);
+        connection_leave(state.connection);
+    }
+    if (result != STATUS_OK)
+        state.last_failure = error;
+    return result;
+}
+
+fate uplink_call(const call *c, const void *const scalars[SCALAR_COUNT], final_units *record)
+{
+    status result = send_call(c, scalars, record);
+    /* The daemon may have been restarted since the last call, or the program may have closed the
+     * socket. Neither is a reason to back off. */
+    if (result == STATUS_LOST && state.has_served && record->count == 0) {
+        disconnect();
+        if (connect_now() != FATE_OFFLOADED)
+            return FATE_LOST;
+        result = send_call(c, scalars, record);
+    }
+    if (status_is_fatal(result)) {
+        back_off(FATE_NO_DAEMON);
+        return FATE_LOST;
+    }
+    state.has_served = true;
+    if (result != STATUS_OK)
+        return FATE_REFUSED;
+    state.pause_us = 0;
+    warm_until_us = clock_us() + SLOTS_IDLE_MS * INT64_C(1000);
+    return FATE_OFFLOADED;
+}
+
+bool uplink_is_cold(void)
+{
+    return clock_us() > warm_until_us;
+}
+
+failure uplink_last_failure(void)
+{
+    failure last = {.code = STATUS_OK};
+    if (pthread_mutex_trylock(&turn) == 0) {
+        last = state.last_failure;
+        uplink_leave();
+    }
+    return last;
+}
+
+/* The parent's connection may have been in mid-call, so it is not even freed. */
+void uplink_forget(void)
+{
+    turn = UNLOCKED;
+    state.connection = NULL;
+    state.last_failure.code = STATUS_OK;
+    warm_until_us = 0;
+}

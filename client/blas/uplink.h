@@ -1,0 +1,32 @@
+/* The process's one connection to the daemon: made when a call first wants it, shared by all
+ * threads in turn, and left alone for a growing time after each failure. Any thread may call. */
+#ifndef CLIENT_BLAS_UPLINK_H
+#define CLIENT_BLAS_UPLINK_H
+
+#include "client/blas/tally.h"
+#include "client/transfer.h"
+#include "protocol/messages.h"
+
+/* Call once, first. With `is_forced` it waits as long as it takes, and uses a CPU back end too.
+ * Gives the number of threads that will copy. */
+int uplink_init(bool is_forced);
+
+/* Waits that long for its turn, and connects. After FATE_OFFLOADED the caller has the connection
+ * until `uplink_leave`; any other is why the call must stay local. */
+fate uplink_enter(int64_t patience_us);
+void uplink_leave(void);
+
+/* These two need the connection. A call that fails has changed only the units in `record`. */
+device_rates uplink_rates(void);
+fate uplink_call(const call *c, const void *const scalars[SCALAR_COUNT], final_units *record);
+
+/* Whether the next large call must wait for slots to be pinned. */
+bool uplink_is_cold(void);
+
+/* Empty if there was none, or if a thread is in a call. */
+failure uplink_last_failure(void);
+
+/* For a forked child, which connects anew. */
+void uplink_forget(void);
+
+#endif

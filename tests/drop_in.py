@@ -1,0 +1,75 @@
+"""Runs programs under the drop-in BLAS, and reads what it says became of their calls."""
+
+import os
+import pathlib
+import re
+import subprocess
+from typing import NamedTuple
+
+import pytest
+from conftest import BUILD
+
+PRELOADED = BUILD / "lib/libgpublas-blas.so.1"
+AS_SYSTEM = BUILD / "lib/gpublas/libblas.so.3"
+REFERENCE = pathlib.Path(os.environ["GPUBLAS_REFERENCE_BLAS"])
+PROGRAMS = pathlib.Path(__file__).parent / "programs"
+
+unsanitized = pytest.mark.skipif(
+    bool(os.environ.get("GPUBLAS_SANITIZE")), reason="the programs are not built with sanitizers"
+)
+
+
+class Outcome(NamedTuple):
+    stdout: str
+    stderr: str
+
+    def fates(self, routine):
+        """Of the last process to end: "calls", "offloaded", and each reason for staying local."""
+        calls, offloaded, rest = re.findall(
+            rf"^gpublas\[\d+\]:   {routine}: (\d+) calls, (\d+) offloaded(.*)$", self.stderr, re.M
+        )[-1]
+        reasons = {reason: int(count) for reason, count in re.findall(r"; (.*?): (\d+)", rest)}
+        return {"calls": int(calls), "offloaded": int(offloaded), **reasons}
+
+    def offloaded(self, routine):
+        return self.fates(routine)["offloaded"]
+
+
+def run(*command, server="/nonexistent", offload="always", verbose=1, env=None, code=0, **options):
+    """The drop-in is preloaded, unless `env` says otherwise."""
+    environment = {
+        **os.environ,
+        "LD_PRELOAD": str(PRELOADED),
+        "GPUBLAS_SERVER": str(server),
+        "GPUBLAS_OFFLOAD": offload,
+        "GPUBLAS_VERBOSE": str(verbose),
+        **{name: str(value) for name, value in (env or {}).items()},
+    }
+    done = subprocess.run(
+        command,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=380,
+        check=False,
+        **options,
+    )
+    assert done.returncode == code, done.stdout + done.stderr
+    return Outcome(done.stdout, done.stderr)
+
+
+def exports(library):
+    return set(
+        subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True).split()
+    )
+
+
+def compile_c(source, output, *flags):
+    subprocess.run(
+        ["cc", "-xc", "-", "-xnone", "-o", output, *flags], input=source, text=True, check=True
+    )
+    return output
+
+
+def library_path(folder):
+    return os.pathsep.join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))

@@ -1,0 +1,327 @@
+/* The drop-in BLAS, with every call offloaded, when the daemon or the program misbehaves. */
+#include "tests/support/daemon.h"
+
+#include "client/blas/uplink.h"
+#include "tests/support/trial.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fenv.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SIZE = 180, COUNT = SIZE * SIZE, THREADS = 16 };
+
+/* As the drop-in defines them, whose integers are whole words. */
+void cblas_dgemm(int, int, int, int64_t, int64_t, int64_t, double, void *, int64_t, void *, int64_t,
+                 double, void *, int64_t);
+void cblas_dsyrk(int, int, int, int64_t, int64_t, double, void *, int64_t, double, void *, int64_t);
+void cblas_dtrsm(int, int, int, int, int, int64_t, int64_t, double, void *, int64_t, void *,
+                 int64_t);
+void cblas_dswap(int64_t, void *, int64_t, void *, int64_t);
+void cblas_dcopy(int64_t, void *, int64_t, void *, int64_t);
+
+/* The linker puts these around each offload, and each write to an output. */
+// NOLINTBEGIN(*-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+__typeof__(uplink_call) __real_uplink_call, __wrap_uplink_call;
+__typeof__(transfer_scatter) __real_transfer_scatter, __wrap_transfer_scatter;
+
+static _Thread_local fate last_fate;
+static _Thread_local int64_t last_units;
+static pid_t victim;
+static int fatal_signal;
+static atomic_int units_to_live;
+
+fate __wrap_uplink_call(const call *c, const void *const scalars[SCALAR_COUNT], final_units *record)
+{
+    last_fate = __real_uplink_call(c, scalars, record);
+    last_units = record->count;
+    return last_fate;
+}
+
+void __wrap_transfer_scatter(const transfer *t, int index, rect part, const char *packed)
+{
+    if (atomic_fetch_sub(&units_to_live, 1) == 1) {
+        kill(victim, fatal_signal);
+        waitid(P_PID, (id_t)victim, &(siginfo_t){0}, WEXITED | WSTOPPED | WNOWAIT);
+    }
+    __real_transfer_scatter(t, index, part, packed);
+}
+// NOLINTEND(*-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+/* A staged product whose result depends on `factor`. Gives its fate, or FATE_COUNT if it is wrong.
+ * It makes no cmocka call, so any thread or child may use it. */
+static fate multiply(double factor)
+{
+    double *a = filled(COUNT, factor), *b = filled(COUNT, 2), *c = filled(COUNT, 7);
+    last_fate = FATE_NO_DAEMON;
+    cblas_dgemm(LAYOUT_COL, TRANS_NONE, TRANS_NONE, SIZE, SIZE, SIZE, 1, a, SIZE, b, SIZE, 1, c,
+                SIZE);
+    bool is_right = true;
+    for (int i = 0; i < COUNT; i++)
+        is_right &= c[i] == 2 * factor * SIZE + 7;
+    free(a);
+    free(b);
+    free(c);
+    return is_right ? last_fate : FATE_COUNT;
+}
+
+static test_daemon adopt(test_daemon d)
+{
+    setenv("GPUBLAS_SERVER", d.socket, 1);
+    for (int tries = 0;; keep_waiting(&tries, "the drop-in to use the daemon again")) {
+        const fate f = multiply(1);
+        assert_int_not_equal(f, FATE_COUNT);
+        if (f == FATE_OFFLOADED)
+            return d;
+    }
+}
+
+static void run_trial(const trial *t)
+{
+    const int64_t *p = t->call.params;
+    const operand *o = t->call.operands;
+    const double alpha = t->call.scalars[SCALAR_ALPHA].re, beta = t->call.scalars[SCALAR_BETA].re;
+    const int layout = (int)p[PARAM_LAYOUT], trans = (int)p[PARAM_TRANS_A],
+              uplo = (int)p[PARAM_UPLO];
+    if (t->call.family == FAMILY_GEMM)
+        cblas_dgemm(layout, trans, (int)p[PARAM_TRANS_B], p[PARAM_M], p[PARAM_N], p[PARAM_K], alpha,
+                    o[0].pointer, o[0].stride, o[1].pointer, o[1].stride, beta, o[2].pointer,
+                    o[2].stride);
+    else if (t->call.family == FAMILY_SYRK)
+        cblas_dsyrk(layout, uplo, trans, p[PARAM_N], p[PARAM_K], alpha, o[0].pointer, o[0].stride,
+                    beta, o[1].pointer, o[1].stride);
+    else if (t->call.family == FAMILY_TRSM)
+        cblas_dtrsm(layout, (int)p[PARAM_SIDE], uplo, trans, (int)p[PARAM_DIAG], p[PARAM_M],
+                    p[PARAM_N], alpha, o[0].pointer, o[0].stride, o[1].pointer, o[1].stride);
+    else
+        cblas_dswap(p[PARAM_N], o[0].pointer, o[0].stride, o[1].pointer, o[1].stride);
+}
+
+/* The same call each time. */
+static trial in_place_trial(family_id family, int64_t size)
+{
+    for (dice d = dice_new((unsigned short)family);;) {
+        trial t =
+            trial_new(&d, family, TYPE_F64, (trial_shape){.least_size = size, .most_size = size});
+        if (t.footprint.effect == EFFECT_FULL && t.footprint.operands[t.footprint.count - 1].read &&
+            t.call.operands[0].stride != 0 && t.call.operands[1].stride != 0)
+            return t;
+        for (int i = 0; i < t.footprint.count; i++) {
+            free(t.arrays[i].actual);
+            free(t.arrays[i].expected);
+        }
+    }
+}
+
+/* Gives the number of units that had come back. With `units` 0 the daemon lives. */
+static int64_t run_and_lose(family_id family, int64_t size, int units, int signal_number)
+{
+    test_daemon d = adopt(daemon_start("--device-memory", "256K", NULL));
+    trial t = in_place_trial(family, size);
+    victim = d.pid;
+    fatal_signal = signal_number;
+    units_to_live = units;
+    run_trial(&t);
+    trial_check(&t);
+    daemon_end(&d, SIGKILL);
+    return last_units;
+}
+
+static void the_result_is_right_after_whichever_unit_the_daemon_dies(void **state)
+{
+    const struct {
+        family_id family;
+        int64_t size;
+    } cases[] = {{FAMILY_GEMM, 220}, {FAMILY_SYRK, 260}, {FAMILY_TRSM, 220}, {FAMILY_SWAP, 1500}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const int64_t all = run_and_lose(cases[i].family, cases[i].size, 0, SIGKILL);
+        assert_int_equal(last_fate, FATE_OFFLOADED);
+        assert_in_range(all, 3, 40);
+        int partial_results = 0;
+        for (int units = 1; units <= all; units++)
+            partial_results += run_and_lose(cases[i].family, cases[i].size, units, SIGKILL) < all;
+        assert_true(partial_results > 0);
+    }
+}
+
+static void a_daemon_that_hangs_in_mid_call_is_given_up(void **state)
+{
+    assert_true(run_and_lose(FAMILY_GEMM, 300, 1, SIGSTOP) > 0);
+    assert_int_equal(last_fate, FATE_LOST);
+}
+
+static void after_a_loss_it_backs_off(void **state)
+{
+    test_daemon d = adopt(daemon_start(NULL));
+    daemon_end(&d, SIGKILL);
+    assert_int_equal(multiply(2), FATE_LOST);
+    assert_int_equal(multiply(3), FATE_NO_DAEMON);
+}
+
+static void a_restarted_daemon_gets_the_very_next_call(void **state)
+{
+    test_daemon old = adopt(daemon_start(NULL)), fresh = daemon_start(NULL);
+    daemon_stop(&old);
+    setenv("GPUBLAS_SERVER", fresh.socket, 1);
+    assert_int_equal(multiply(2), FATE_OFFLOADED);
+    daemon_stop(&fresh);
+}
+
+static void a_full_daemon_leaves_the_call_to_the_cpu(void **state)
+{
+    test_daemon d = daemon_start("--pinned-memory", "16K", "--inline-memory", "16K", NULL);
+    setenv("GPUBLAS_SERVER", d.socket, 1);
+    for (int tries = 0; multiply(2) != FATE_REFUSED;)
+        keep_waiting(&tries, "the call to be refused");
+    daemon_stop(&d);
+}
+
+static void a_device_error_leaves_the_call_to_the_cpu(void **state)
+{
+    test_daemon d = adopt(daemon_start_rigged());
+    daemon_rig(&d, "fail", true);
+    assert_int_equal(multiply(2), FATE_LOST);
+    daemon_end(&d, 0);
+}
+
+static void *multiply_often(void *context)
+{
+    int *offloaded = context;
+    for (int i = 0; i < 6; i++)
+        *offloaded += multiply((double)((uintptr_t)context % 1009 + (unsigned)i)) == FATE_OFFLOADED;
+    return NULL;
+}
+
+static void sixteen_threads_are_all_right(void **state)
+{
+    test_daemon d = adopt(daemon_start(NULL));
+    pthread_t threads[THREADS];
+    int offloaded[THREADS] = {0};
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, multiply_often, &offloaded[i]), 0);
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        assert_int_equal(offloaded[i], 6);
+    }
+    daemon_stop(&d);
+}
+
+static void a_fork_in_another_threads_call_leaves_both_sides_right(void **state)
+{
+#ifdef __SANITIZE_THREAD__
+    skip(); /* it lets no child of a threaded program start threads */
+#endif
+    test_daemon d = adopt(daemon_start_rigged());
+    gpublas_handle h = daemon_connect(&d);
+    pthread_t thread;
+    int offloaded = 0, outcome = -1;
+    daemon_rig(&d, "hold", true);
+    assert_int_equal(pthread_create(&thread, NULL, multiply_often, &offloaded), 0);
+    for (int tries = 0; info_of(h).used_bytes == 0;)
+        keep_waiting(&tries, "the call to start");
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(multiply(5) != FATE_OFFLOADED);
+    daemon_rig(&d, "hold", false);
+    pthread_join(thread, NULL);
+    waitpid(child, &outcome, 0);
+    assert_int_equal(outcome, 0);
+    assert_int_equal(offloaded, 6);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&d);
+}
+
+static atomic_int alarms;
+
+static void count_alarm(int number)
+{
+    alarms++;
+}
+
+static void signals_do_not_disturb_a_call(void **state)
+{
+    test_daemon d = adopt(daemon_start(NULL));
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = count_alarm}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 300}, {0, 300}}, NULL);
+    while (alarms < 200)
+        assert_int_equal(multiply(alarms), FATE_OFFLOADED);
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    daemon_stop(&d);
+}
+
+static void a_program_may_close_every_descriptor_and_use_their_numbers(void **state)
+{
+    test_daemon d = adopt(daemon_start(NULL));
+    const int saved = fcntl(STDIN_FILENO, F_DUPFD, 200);
+    for (int fd = 3; fd < 200; fd++)
+        close(fd);
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_NONBLOCK), 0);
+    assert_int_equal(write(ends[1], "ab", 2), 2);
+    close(STDIN_FILENO);
+    assert_int_equal(multiply(2), FATE_OFFLOADED);
+    assert_int_equal(fcntl(STDIN_FILENO, F_GETFD), -1);
+    assert_int_equal(read(ends[0], (char[8]){0}, 8), 2);
+    assert_int_equal(close(ends[0]) | close(ends[1]), 0);
+    dup2(saved, STDIN_FILENO);
+    daemon_stop(&d);
+}
+
+static void errno_and_the_floating_point_environment_stay(void **state)
+{
+    test_daemon d = adopt(daemon_start(NULL));
+    double x = 3, y = 0;
+    for (int round = 0; round < 3; round++) { /* with a daemon, a lost one, and none */
+        feclearexcept(FE_ALL_EXCEPT);
+        feraiseexcept(FE_DIVBYZERO);
+        errno = EDOM;
+        cblas_dcopy(1, &x, 1, &y, 1);
+        assert_int_equal(errno, EDOM);
+        assert_int_equal(fetestexcept(FE_ALL_EXCEPT), FE_DIVBYZERO);
+        assert_doubles(&y, 3);
+        if (round == 0)
+            daemon_end(&d, SIGKILL);
+    }
+}
+
+static void directed_rounding_and_overlapping_operands_stay_local(void **state)
+{
+    test_daemon d = adopt(daemon_start(NULL));
+    fesetround(FE_UPWARD);
+    assert_int_equal(multiply(2), FATE_NO_DAEMON);
+    assert_int_equal(fegetround(), FE_UPWARD);
+    fesetround(FE_TONEAREST);
+    double x[] = {1, 2, 3};
+    cblas_dcopy(2, x + 1, 1, x, 1);
+    assert_int_equal(last_fate, FATE_NO_DAEMON);
+    assert_doubles(x, 2, 3, 3);
+    assert_int_equal(multiply(2), FATE_OFFLOADED);
+    daemon_stop(&d);
+}
+
+int main(void)
+{
+    setenv("GPUBLAS_OFFLOAD", "always", 1);
+    setenv("GPUBLAS_TIMEOUT_MS", "5000", 1);
+    setenv("GPUBLAS_COPY_THREADS", "1", 1); /* few slots, so the daemon cannot run far ahead */
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_result_is_right_after_whichever_unit_the_daemon_dies),
+        cmocka_unit_test(a_daemon_that_hangs_in_mid_call_is_given_up),
+        cmocka_unit_test(after_a_loss_it_backs_off),
+        cmocka_unit_test(a_restarted_daemon_gets_the_very_next_call),
+        cmocka_unit_test(a_full_daemon_leaves_the_call_to_the_cpu),
+        cmocka_unit_test(a_device_error_leaves_the_call_to_the_cpu),
+        cmocka_unit_test(sixteen_threads_are_all_right),
+        cmocka_unit_test(a_fork_in_another_threads_call_leaves_both_sides_right),
+        cmocka_unit_test(signals_do_not_disturb_a_call),
+        cmocka_unit_test(a_program_may_close_every_descriptor_and_use_their_numbers),
+        cmocka_unit_test(errno_and_the_floating_point_environment_stay),
+        cmocka_unit_test(directed_rounding_and_overlapping_operands_stay_local),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,53 @@
+"""Netlib's testers, as Debian's libblas-test has them, on the drop-in BLAS."""
+
+import re
+
+import pytest
+from drop_in import AS_SYSTEM, REFERENCE, compile_c, exports, library_path, run, unsanitized
+
+pytestmark = unsanitized
+FOLDER = REFERENCE.parent
+TESTERS = [(f"xblat{level}{p}", f"{p}blat{level}.in") for level in (1, 2, 3) for p in "sdcz"] + [
+    (f"x{p}cblat{level}", f"{p}in{level}") for level in (1, 2, 3) for p in "sdcz"
+]
+
+
+@pytest.fixture(scope="module")
+def tripwire(tmp_path_factory):
+    """A CPU library whose every routine aborts."""
+    routines = [name for name in exports(REFERENCE) if name.islower() and "xerbla" not in name]
+    source = "".join(f"void {name}(void) {{ __builtin_abort(); }}\n" for name in routines)
+    return compile_c(source, tmp_path_factory.mktemp("cpu") / "tripwire.so", "-shared", "-fPIC")
+
+
+def run_tester(program, data, folder, env=None, **options):
+    text = "" if "blat1" in program else (FOLDER / data).read_text()
+    env = {"LD_PRELOAD": "", "LD_LIBRARY_PATH": library_path(AS_SYSTEM.parent), **(env or {})}
+    outcome = run(FOLDER / program, input=text, cwd=folder, env=env, **options)
+    report = outcome.stdout + "".join(file.read_text() for file in folder.glob("*.out"))
+    assert not re.search(r"FAIL|FATAL|SUSPECT|ILLEGAL|\*\*\*\*\*", report), report
+    if text:
+        wanted = re.findall(r"^\w+ +T PUT F FOR NO TEST", text, re.M)
+        assert report.count("PASSED THE TESTS OF ERROR-EXITS") == len(wanted) > 0, report
+        assert report.count("COMPUTATIONAL TESTS") >= len(wanted), report
+    else:
+        assert report.count("----- PASS -----") == report.count("Test of subprogram") > 0, report
+    return outcome
+
+
+@pytest.mark.parametrize(("program", "data"), TESTERS)
+def test_it_passes_with_the_daemon_alone(program, data, daemon, tripwire, tmp_path):
+    env = {"GPUBLAS_CPU_BLAS": tripwire}
+    outcome = run_tester(program, data, tmp_path, server=daemon.socket, env=env)
+    routines = re.findall(r"\]:   (\w+): \d+ calls", outcome.stderr)
+    assert len(routines) >= 6
+    for routine in routines:
+        fates = outcome.fates(routine)
+        assert fates["offloaded"] > 0
+        assert set(fates) <= {"calls", "offloaded", "illegal argument", "nothing to do"}
+
+
+@pytest.mark.parametrize(("program", "data"), [each for each in TESTERS if "d" in each[0]])
+def test_it_passes_in_silence_with_no_daemon(program, data, tmp_path):
+    outcome = run_tester(program, data, tmp_path, offload="auto", verbose=0)
+    assert "gpublas" not in outcome.stderr
