@@ -28,7 +28,7 @@ def ask(script: Caller, job: str) -> float:
 
 
 def nvblas_ms(size: int) -> list[float]:
-    """It does not answer to the names in NumPy's wheel, so it gets the call that NumPy would make."""
+    """It lacks the names in NumPy's wheel, so it gets the call that NumPy would make."""
     case = Case("dgemm", size, size, size)
 
     def once_ms(library: Nvblas) -> float:
@@ -42,7 +42,7 @@ def nvblas_ms(size: int) -> list[float]:
 
 
 def numpy_table(build: Path) -> Table:
-    """The two take turns. Every call counts, also those from which the drop-in is still learning."""
+    """The two take turns. Every call counts, also while the drop-in is still learning."""
     jobs = [f"a @ b {1 << power}" for power in range(8, LARGEST.bit_length())]
     jobs += [f"{name} {FACTORED}" for name in ("qr", "svd", "eigh")]
     table: Table = {}

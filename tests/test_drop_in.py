@@ -230,7 +230,10 @@ def test_a_library_with_other_conventions_under_the_same_names_still_works(tmp_p
     """Integers of 64 bits, and a complex result through a first argument."""
     library = r"""
 long cblas_idamax(long n, double *x, long incx) { return n + incx; }
-void zdotc_(double *result, long *n, double *x, long *incx, double *y, long *incy) { *result = *incy; }
+void zdotc_(double *result, long *n, double *x, long *incx, double *y, long *incy)
+{
+    *result = *incy;
+}
 """
     main = r"""
 #include <stdio.h>

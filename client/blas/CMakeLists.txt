@@ -8,9 +8,8 @@ function(add_names target prefix suffix)
   target_link_libraries(${target} PRIVATE drop_in_core)
   target_compile_definitions(${target} PRIVATE NAME_PREFIX=${prefix} NAME_SUFFIX=${suffix}
     HAS_WIDE_INTEGERS=$<BOOL:${suffix}> HAS_REFERENCE_NAMES=$<STREQUAL:${prefix}${suffix},>)
-  # BLAS has no header, not every quick test needs the precision, and the rest of an entry is 0.
-  target_compile_options(${target} PRIVATE
-    -Wno-missing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers)
+  # BLAS has no header, and the rest of an entry starts as 0.
+  target_compile_options(${target} PRIVATE -Wno-missing-prototypes -Wno-missing-field-initializers)
   set(drop_in_objects ${drop_in_objects} ${target} PARENT_SCOPE)
 endfunction()
 

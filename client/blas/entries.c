@@ -22,8 +22,8 @@ QUICK bool gemm_is_plain(element_type type, int layout, int trans_a, int trans_b
            is_small(type, m, n, k);
 }
 
-QUICK bool gemv_is_plain(element_type type, int layout, int trans, int64_t m, int64_t n,
-                         int64_t lda, int64_t incx, int64_t incy)
+QUICK bool gemv_is_plain(int layout, int trans, int64_t m, int64_t n, int64_t lda, int64_t incx,
+                         int64_t incy)
 {
     return is_among(layout, 101, 102) &&
            is_among(trans, 111, 113) &&
@@ -34,8 +34,7 @@ QUICK bool gemv_is_plain(element_type type, int layout, int trans, int64_t m, in
            incy != 0;
 }
 
-QUICK bool ger_is_plain(element_type type, int layout, int64_t m, int64_t n, int64_t incx,
-                        int64_t incy, int64_t lda)
+QUICK bool ger_is_plain(int layout, int64_t m, int64_t n, int64_t incx, int64_t incy, int64_t lda)
 {
     return is_among(layout, 101, 102) &&
            m >= 0 &&
@@ -45,8 +44,7 @@ QUICK bool ger_is_plain(element_type type, int layout, int64_t m, int64_t n, int
            holds(lda, layout == LAYOUT_ROW ? n : m);
 }
 
-QUICK bool gerc_is_plain(element_type type, int layout, int64_t m, int64_t n, int64_t incx,
-                         int64_t incy, int64_t lda)
+QUICK bool gerc_is_plain(int layout, int64_t m, int64_t n, int64_t incx, int64_t incy, int64_t lda)
 {
     return is_among(layout, 101, 102) &&
            m >= 0 &&
@@ -172,8 +170,8 @@ QUICK bool trsm_is_plain(element_type type, int layout, int side, int uplo, int 
            is_small(type, m, n, swaps(side) ? n : m);
 }
 
-QUICK bool gbmv_is_plain(element_type type, int layout, int trans, int64_t m, int64_t n,
-                         int64_t kl, int64_t ku, int64_t lda, int64_t incx, int64_t incy)
+QUICK bool gbmv_is_plain(int layout, int trans, int64_t m, int64_t n, int64_t kl, int64_t ku,
+                         int64_t lda, int64_t incx, int64_t incy)
 {
     return is_among(layout, 101, 102) &&
            is_among(trans, 111, 113) &&
@@ -186,8 +184,7 @@ QUICK bool gbmv_is_plain(element_type type, int layout, int trans, int64_t m, in
            incy != 0;
 }
 
-QUICK bool symv_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t lda,
-                         int64_t incx, int64_t incy)
+QUICK bool symv_is_plain(int layout, int uplo, int64_t n, int64_t lda, int64_t incx, int64_t incy)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -197,30 +194,29 @@ QUICK bool symv_is_plain(element_type type, int layout, int uplo, int64_t n, int
            incy != 0;
 }
 
-QUICK bool sbmv_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t k,
-                         int64_t lda, int64_t incx, int64_t incy)
-{
-    return is_among(layout, 101, 102) &&
-           is_among(uplo, 121, 122) &&
-           n >= 0 &&
-           k >= 0 &&
-           lda - k > 0 &&
-           incx != 0 &&
-           incy != 0;
-}
-
-QUICK bool spmv_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t incx,
+QUICK bool sbmv_is_plain(int layout, int uplo, int64_t n, int64_t k, int64_t lda, int64_t incx,
                          int64_t incy)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
            n >= 0 &&
+           k >= 0 &&
+           lda - k > 0 &&
            incx != 0 &&
            incy != 0;
 }
 
-QUICK bool trmv_is_plain(element_type type, int layout, int uplo, int trans, int diag, int64_t n,
-                         int64_t lda, int64_t incx)
+QUICK bool spmv_is_plain(int layout, int uplo, int64_t n, int64_t incx, int64_t incy)
+{
+    return is_among(layout, 101, 102) &&
+           is_among(uplo, 121, 122) &&
+           n >= 0 &&
+           incx != 0 &&
+           incy != 0;
+}
+
+QUICK bool trmv_is_plain(int layout, int uplo, int trans, int diag, int64_t n, int64_t lda,
+                         int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -231,8 +227,8 @@ QUICK bool trmv_is_plain(element_type type, int layout, int uplo, int trans, int
            incx != 0;
 }
 
-QUICK bool tbmv_is_plain(element_type type, int layout, int uplo, int trans, int diag, int64_t n,
-                         int64_t k, int64_t lda, int64_t incx)
+QUICK bool tbmv_is_plain(int layout, int uplo, int trans, int diag, int64_t n, int64_t k,
+                         int64_t lda, int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -244,8 +240,7 @@ QUICK bool tbmv_is_plain(element_type type, int layout, int uplo, int trans, int
            incx != 0;
 }
 
-QUICK bool tpmv_is_plain(element_type type, int layout, int uplo, int trans, int diag, int64_t n,
-                         int64_t incx)
+QUICK bool tpmv_is_plain(int layout, int uplo, int trans, int diag, int64_t n, int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -255,8 +250,8 @@ QUICK bool tpmv_is_plain(element_type type, int layout, int uplo, int trans, int
            incx != 0;
 }
 
-QUICK bool trsv_is_plain(element_type type, int layout, int uplo, int trans, int diag, int64_t n,
-                         int64_t lda, int64_t incx)
+QUICK bool trsv_is_plain(int layout, int uplo, int trans, int diag, int64_t n, int64_t lda,
+                         int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -267,8 +262,8 @@ QUICK bool trsv_is_plain(element_type type, int layout, int uplo, int trans, int
            incx != 0;
 }
 
-QUICK bool tbsv_is_plain(element_type type, int layout, int uplo, int trans, int diag, int64_t n,
-                         int64_t k, int64_t lda, int64_t incx)
+QUICK bool tbsv_is_plain(int layout, int uplo, int trans, int diag, int64_t n, int64_t k,
+                         int64_t lda, int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -280,8 +275,7 @@ QUICK bool tbsv_is_plain(element_type type, int layout, int uplo, int trans, int
            incx != 0;
 }
 
-QUICK bool tpsv_is_plain(element_type type, int layout, int uplo, int trans, int diag, int64_t n,
-                         int64_t incx)
+QUICK bool tpsv_is_plain(int layout, int uplo, int trans, int diag, int64_t n, int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -291,8 +285,7 @@ QUICK bool tpsv_is_plain(element_type type, int layout, int uplo, int trans, int
            incx != 0;
 }
 
-QUICK bool syr_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t incx,
-                        int64_t lda)
+QUICK bool syr_is_plain(int layout, int uplo, int64_t n, int64_t incx, int64_t lda)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -301,8 +294,7 @@ QUICK bool syr_is_plain(element_type type, int layout, int uplo, int64_t n, int6
            holds(lda, n);
 }
 
-QUICK bool her_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t incx,
-                        int64_t lda)
+QUICK bool her_is_plain(int layout, int uplo, int64_t n, int64_t incx, int64_t lda)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -311,7 +303,7 @@ QUICK bool her_is_plain(element_type type, int layout, int uplo, int64_t n, int6
            holds(lda, n);
 }
 
-QUICK bool spr_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t incx)
+QUICK bool spr_is_plain(int layout, int uplo, int64_t n, int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -319,7 +311,7 @@ QUICK bool spr_is_plain(element_type type, int layout, int uplo, int64_t n, int6
            incx != 0;
 }
 
-QUICK bool hpr_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t incx)
+QUICK bool hpr_is_plain(int layout, int uplo, int64_t n, int64_t incx)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -327,8 +319,7 @@ QUICK bool hpr_is_plain(element_type type, int layout, int uplo, int64_t n, int6
            incx != 0;
 }
 
-QUICK bool syr2_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t incx,
-                         int64_t incy, int64_t lda)
+QUICK bool syr2_is_plain(int layout, int uplo, int64_t n, int64_t incx, int64_t incy, int64_t lda)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -338,8 +329,7 @@ QUICK bool syr2_is_plain(element_type type, int layout, int uplo, int64_t n, int
            holds(lda, n);
 }
 
-QUICK bool spr2_is_plain(element_type type, int layout, int uplo, int64_t n, int64_t incx,
-                         int64_t incy)
+QUICK bool spr2_is_plain(int layout, int uplo, int64_t n, int64_t incx, int64_t incy)
 {
     return is_among(layout, 101, 102) &&
            is_among(uplo, 121, 122) &&
@@ -473,7 +463,7 @@ void FORTRAN(sgemv)(const char *trans, const integer *m, const integer *n, void 
 {
     FORTRAN_ENTRY(sgemv, FAMILY_GEMV, TYPE_F32);
     const bool is_plain =
-        gemv_is_plain(TYPE_F32, LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
+        gemv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -485,7 +475,7 @@ void CBLAS(sgemv)(int layout, int trans, word m, word n, float alpha, void *a, w
 {
     CBLAS_ENTRY(sgemv, FAMILY_GEMV, TYPE_F32);
     const bool is_plain =
-        gemv_is_plain(TYPE_F32, layout, trans, (integer)m, (integer)n, (integer)lda, (integer)incx,
+        gemv_is_plain(layout, trans, (integer)m, (integer)n, (integer)lda, (integer)incx,
                       (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(sgemv)(layout, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
@@ -499,7 +489,7 @@ void FORTRAN(dgemv)(const char *trans, const integer *m, const integer *n, void 
 {
     FORTRAN_ENTRY(dgemv, FAMILY_GEMV, TYPE_F64);
     const bool is_plain =
-        gemv_is_plain(TYPE_F64, LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
+        gemv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -511,7 +501,7 @@ void CBLAS(dgemv)(int layout, int trans, word m, word n, double alpha, void *a, 
 {
     CBLAS_ENTRY(dgemv, FAMILY_GEMV, TYPE_F64);
     const bool is_plain =
-        gemv_is_plain(TYPE_F64, layout, trans, (integer)m, (integer)n, (integer)lda, (integer)incx,
+        gemv_is_plain(layout, trans, (integer)m, (integer)n, (integer)lda, (integer)incx,
                       (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(dgemv)(layout, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
@@ -525,7 +515,7 @@ void FORTRAN(cgemv)(const char *trans, const integer *m, const integer *n, void 
 {
     FORTRAN_ENTRY(cgemv, FAMILY_GEMV, TYPE_C64);
     const bool is_plain =
-        gemv_is_plain(TYPE_C64, LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
+        gemv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -537,7 +527,7 @@ void CBLAS(cgemv)(int layout, int trans, word m, word n, void *alpha, void *a, w
 {
     CBLAS_ENTRY(cgemv, FAMILY_GEMV, TYPE_C64);
     const bool is_plain =
-        gemv_is_plain(TYPE_C64, layout, trans, (integer)m, (integer)n, (integer)lda, (integer)incx,
+        gemv_is_plain(layout, trans, (integer)m, (integer)n, (integer)lda, (integer)incx,
                       (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(cgemv)(layout, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
@@ -551,7 +541,7 @@ void FORTRAN(zgemv)(const char *trans, const integer *m, const integer *n, void 
 {
     FORTRAN_ENTRY(zgemv, FAMILY_GEMV, TYPE_C128);
     const bool is_plain =
-        gemv_is_plain(TYPE_C128, LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
+        gemv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -563,8 +553,8 @@ void CBLAS(zgemv)(int layout, int trans, word m, word n, void *alpha, void *a, w
 {
     CBLAS_ENTRY(zgemv, FAMILY_GEMV, TYPE_C128);
     const bool is_plain =
-        gemv_is_plain(TYPE_C128, layout, trans, (integer)m, (integer)n, (integer)lda,
-                      (integer)incx, (integer)incy);
+        gemv_is_plain(layout, trans, (integer)m, (integer)n, (integer)lda, (integer)incx,
+                      (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(zgemv)(layout, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
         leave(&way);
@@ -576,7 +566,7 @@ void FORTRAN(sger)(const integer *m, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(sger, FAMILY_GER, TYPE_F32);
     const bool is_plain =
-        ger_is_plain(TYPE_F32, LAYOUT_COL, *m, *n, *incx, *incy, *lda);
+        ger_is_plain(LAYOUT_COL, *m, *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(m, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -588,8 +578,7 @@ void CBLAS(sger)(int layout, word m, word n, float alpha, void *x, word incx, vo
 {
     CBLAS_ENTRY(sger, FAMILY_GER, TYPE_F32);
     const bool is_plain =
-        ger_is_plain(TYPE_F32, layout, (integer)m, (integer)n, (integer)incx, (integer)incy,
-                     (integer)lda);
+        ger_is_plain(layout, (integer)m, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &m, &n, &alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(sger)(layout, m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -601,7 +590,7 @@ void FORTRAN(dger)(const integer *m, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(dger, FAMILY_GER, TYPE_F64);
     const bool is_plain =
-        ger_is_plain(TYPE_F64, LAYOUT_COL, *m, *n, *incx, *incy, *lda);
+        ger_is_plain(LAYOUT_COL, *m, *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(m, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -613,8 +602,7 @@ void CBLAS(dger)(int layout, word m, word n, double alpha, void *x, word incx, v
 {
     CBLAS_ENTRY(dger, FAMILY_GER, TYPE_F64);
     const bool is_plain =
-        ger_is_plain(TYPE_F64, layout, (integer)m, (integer)n, (integer)incx, (integer)incy,
-                     (integer)lda);
+        ger_is_plain(layout, (integer)m, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &m, &n, &alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(dger)(layout, m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -626,7 +614,7 @@ void FORTRAN(cgeru)(const integer *m, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(cgeru, FAMILY_GER, TYPE_C64);
     const bool is_plain =
-        ger_is_plain(TYPE_C64, LAYOUT_COL, *m, *n, *incx, *incy, *lda);
+        ger_is_plain(LAYOUT_COL, *m, *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(m, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -638,8 +626,7 @@ void CBLAS(cgeru)(int layout, word m, word n, void *alpha, void *x, word incx, v
 {
     CBLAS_ENTRY(cgeru, FAMILY_GER, TYPE_C64);
     const bool is_plain =
-        ger_is_plain(TYPE_C64, layout, (integer)m, (integer)n, (integer)incx, (integer)incy,
-                     (integer)lda);
+        ger_is_plain(layout, (integer)m, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &m, &n, alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(cgeru)(layout, m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -651,7 +638,7 @@ void FORTRAN(zgeru)(const integer *m, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(zgeru, FAMILY_GER, TYPE_C128);
     const bool is_plain =
-        ger_is_plain(TYPE_C128, LAYOUT_COL, *m, *n, *incx, *incy, *lda);
+        ger_is_plain(LAYOUT_COL, *m, *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(m, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -663,8 +650,7 @@ void CBLAS(zgeru)(int layout, word m, word n, void *alpha, void *x, word incx, v
 {
     CBLAS_ENTRY(zgeru, FAMILY_GER, TYPE_C128);
     const bool is_plain =
-        ger_is_plain(TYPE_C128, layout, (integer)m, (integer)n, (integer)incx, (integer)incy,
-                     (integer)lda);
+        ger_is_plain(layout, (integer)m, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &m, &n, alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(zgeru)(layout, m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -676,7 +662,7 @@ void FORTRAN(cgerc)(const integer *m, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(cgerc, FAMILY_GERC, TYPE_C64);
     const bool is_plain =
-        gerc_is_plain(TYPE_C64, LAYOUT_COL, *m, *n, *incx, *incy, *lda);
+        gerc_is_plain(LAYOUT_COL, *m, *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(m, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -688,8 +674,7 @@ void CBLAS(cgerc)(int layout, word m, word n, void *alpha, void *x, word incx, v
 {
     CBLAS_ENTRY(cgerc, FAMILY_GERC, TYPE_C64);
     const bool is_plain =
-        gerc_is_plain(TYPE_C64, layout, (integer)m, (integer)n, (integer)incx, (integer)incy,
-                      (integer)lda);
+        gerc_is_plain(layout, (integer)m, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &m, &n, alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(cgerc)(layout, m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -701,7 +686,7 @@ void FORTRAN(zgerc)(const integer *m, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(zgerc, FAMILY_GERC, TYPE_C128);
     const bool is_plain =
-        gerc_is_plain(TYPE_C128, LAYOUT_COL, *m, *n, *incx, *incy, *lda);
+        gerc_is_plain(LAYOUT_COL, *m, *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(m, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -713,8 +698,7 @@ void CBLAS(zgerc)(int layout, word m, word n, void *alpha, void *x, word incx, v
 {
     CBLAS_ENTRY(zgerc, FAMILY_GERC, TYPE_C128);
     const bool is_plain =
-        gerc_is_plain(TYPE_C128, layout, (integer)m, (integer)n, (integer)incx, (integer)incy,
-                      (integer)lda);
+        gerc_is_plain(layout, (integer)m, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &m, &n, alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(zgerc)(layout, m, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -1449,7 +1433,7 @@ void FORTRAN(sgbmv)(const char *trans, const integer *m, const integer *n, const
 {
     FORTRAN_ENTRY(sgbmv, FAMILY_GBMV, TYPE_F32);
     const bool is_plain =
-        gbmv_is_plain(TYPE_F32, LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx, *incy);
+        gbmv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy,
                           LETTER_LENGTH);
@@ -1462,7 +1446,7 @@ void CBLAS(sgbmv)(int layout, int trans, word m, word n, word kl, word ku, float
 {
     CBLAS_ENTRY(sgbmv, FAMILY_GBMV, TYPE_F32);
     const bool is_plain =
-        gbmv_is_plain(TYPE_F32, layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
+        gbmv_is_plain(layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
                       (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, &kl, &ku, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(sgbmv)(layout, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
@@ -1476,7 +1460,7 @@ void FORTRAN(dgbmv)(const char *trans, const integer *m, const integer *n, const
 {
     FORTRAN_ENTRY(dgbmv, FAMILY_GBMV, TYPE_F64);
     const bool is_plain =
-        gbmv_is_plain(TYPE_F64, LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx, *incy);
+        gbmv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy,
                           LETTER_LENGTH);
@@ -1489,7 +1473,7 @@ void CBLAS(dgbmv)(int layout, int trans, word m, word n, word kl, word ku, doubl
 {
     CBLAS_ENTRY(dgbmv, FAMILY_GBMV, TYPE_F64);
     const bool is_plain =
-        gbmv_is_plain(TYPE_F64, layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
+        gbmv_is_plain(layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
                       (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, &kl, &ku, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(dgbmv)(layout, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
@@ -1503,7 +1487,7 @@ void FORTRAN(cgbmv)(const char *trans, const integer *m, const integer *n, const
 {
     FORTRAN_ENTRY(cgbmv, FAMILY_GBMV, TYPE_C64);
     const bool is_plain =
-        gbmv_is_plain(TYPE_C64, LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx, *incy);
+        gbmv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy,
                           LETTER_LENGTH);
@@ -1516,7 +1500,7 @@ void CBLAS(cgbmv)(int layout, int trans, word m, word n, word kl, word ku, void 
 {
     CBLAS_ENTRY(cgbmv, FAMILY_GBMV, TYPE_C64);
     const bool is_plain =
-        gbmv_is_plain(TYPE_C64, layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
+        gbmv_is_plain(layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
                       (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, &kl, &ku, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(cgbmv)(layout, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
@@ -1530,8 +1514,7 @@ void FORTRAN(zgbmv)(const char *trans, const integer *m, const integer *n, const
 {
     FORTRAN_ENTRY(zgbmv, FAMILY_GBMV, TYPE_C128);
     const bool is_plain =
-        gbmv_is_plain(TYPE_C128, LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx,
-                      *incy);
+        gbmv_is_plain(LAYOUT_COL, trans_of(*trans), *m, *n, *kl, *ku, *lda, *incx, *incy);
     if (STAYS_LOCAL(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy,
                           LETTER_LENGTH);
@@ -1544,7 +1527,7 @@ void CBLAS(zgbmv)(int layout, int trans, word m, word n, word kl, word ku, void 
 {
     CBLAS_ENTRY(zgbmv, FAMILY_GBMV, TYPE_C128);
     const bool is_plain =
-        gbmv_is_plain(TYPE_C128, layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
+        gbmv_is_plain(layout, trans, (integer)m, (integer)n, (integer)kl, (integer)ku,
                       (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &trans, &m, &n, &kl, &ku, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(zgbmv)(layout, trans, m, n, kl, ku, alpha, a, lda, x, incx, beta, y, incy);
@@ -1557,7 +1540,7 @@ void FORTRAN(ssymv)(const char *uplo, const integer *n, void *alpha, void *a, co
 {
     FORTRAN_ENTRY(ssymv, FAMILY_SYMV, TYPE_F32);
     const bool is_plain =
-        symv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
+        symv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1569,8 +1552,7 @@ void CBLAS(ssymv)(int layout, int uplo, word n, float alpha, void *a, word lda, 
 {
     CBLAS_ENTRY(ssymv, FAMILY_SYMV, TYPE_F32);
     const bool is_plain =
-        symv_is_plain(TYPE_F32, layout, uplo, (integer)n, (integer)lda, (integer)incx,
-                      (integer)incy);
+        symv_is_plain(layout, uplo, (integer)n, (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(ssymv)(layout, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
         leave(&way);
@@ -1582,7 +1564,7 @@ void FORTRAN(dsymv)(const char *uplo, const integer *n, void *alpha, void *a, co
 {
     FORTRAN_ENTRY(dsymv, FAMILY_SYMV, TYPE_F64);
     const bool is_plain =
-        symv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
+        symv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1594,8 +1576,7 @@ void CBLAS(dsymv)(int layout, int uplo, word n, double alpha, void *a, word lda,
 {
     CBLAS_ENTRY(dsymv, FAMILY_SYMV, TYPE_F64);
     const bool is_plain =
-        symv_is_plain(TYPE_F64, layout, uplo, (integer)n, (integer)lda, (integer)incx,
-                      (integer)incy);
+        symv_is_plain(layout, uplo, (integer)n, (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(dsymv)(layout, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
         leave(&way);
@@ -1607,7 +1588,7 @@ void FORTRAN(chemv)(const char *uplo, const integer *n, void *alpha, void *a, co
 {
     FORTRAN_ENTRY(chemv, FAMILY_SYMV, TYPE_C64);
     const bool is_plain =
-        symv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
+        symv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1619,8 +1600,7 @@ void CBLAS(chemv)(int layout, int uplo, word n, void *alpha, void *a, word lda, 
 {
     CBLAS_ENTRY(chemv, FAMILY_SYMV, TYPE_C64);
     const bool is_plain =
-        symv_is_plain(TYPE_C64, layout, uplo, (integer)n, (integer)lda, (integer)incx,
-                      (integer)incy);
+        symv_is_plain(layout, uplo, (integer)n, (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(chemv)(layout, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
         leave(&way);
@@ -1632,7 +1612,7 @@ void FORTRAN(zhemv)(const char *uplo, const integer *n, void *alpha, void *a, co
 {
     FORTRAN_ENTRY(zhemv, FAMILY_SYMV, TYPE_C128);
     const bool is_plain =
-        symv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
+        symv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1644,8 +1624,7 @@ void CBLAS(zhemv)(int layout, int uplo, word n, void *alpha, void *a, word lda, 
 {
     CBLAS_ENTRY(zhemv, FAMILY_SYMV, TYPE_C128);
     const bool is_plain =
-        symv_is_plain(TYPE_C128, layout, uplo, (integer)n, (integer)lda, (integer)incx,
-                      (integer)incy);
+        symv_is_plain(layout, uplo, (integer)n, (integer)lda, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(zhemv)(layout, uplo, n, alpha, a, lda, x, incx, beta, y, incy);
         leave(&way);
@@ -1658,7 +1637,7 @@ void FORTRAN(ssbmv)(const char *uplo, const integer *n, const integer *k, void *
 {
     FORTRAN_ENTRY(ssbmv, FAMILY_SBMV, TYPE_F32);
     const bool is_plain =
-        sbmv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
+        sbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1670,7 +1649,7 @@ void CBLAS(ssbmv)(int layout, int uplo, word n, word k, float alpha, void *a, wo
 {
     CBLAS_ENTRY(ssbmv, FAMILY_SBMV, TYPE_F32);
     const bool is_plain =
-        sbmv_is_plain(TYPE_F32, layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
+        sbmv_is_plain(layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
                       (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &k, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(ssbmv)(layout, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
@@ -1684,7 +1663,7 @@ void FORTRAN(dsbmv)(const char *uplo, const integer *n, const integer *k, void *
 {
     FORTRAN_ENTRY(dsbmv, FAMILY_SBMV, TYPE_F64);
     const bool is_plain =
-        sbmv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
+        sbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1696,7 +1675,7 @@ void CBLAS(dsbmv)(int layout, int uplo, word n, word k, double alpha, void *a, w
 {
     CBLAS_ENTRY(dsbmv, FAMILY_SBMV, TYPE_F64);
     const bool is_plain =
-        sbmv_is_plain(TYPE_F64, layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
+        sbmv_is_plain(layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
                       (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &k, &alpha, a, &lda, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(dsbmv)(layout, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
@@ -1710,7 +1689,7 @@ void FORTRAN(chbmv)(const char *uplo, const integer *n, const integer *k, void *
 {
     FORTRAN_ENTRY(chbmv, FAMILY_SBMV, TYPE_C64);
     const bool is_plain =
-        sbmv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
+        sbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1722,7 +1701,7 @@ void CBLAS(chbmv)(int layout, int uplo, word n, word k, void *alpha, void *a, wo
 {
     CBLAS_ENTRY(chbmv, FAMILY_SBMV, TYPE_C64);
     const bool is_plain =
-        sbmv_is_plain(TYPE_C64, layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
+        sbmv_is_plain(layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
                       (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &k, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(chbmv)(layout, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
@@ -1736,7 +1715,7 @@ void FORTRAN(zhbmv)(const char *uplo, const integer *n, const integer *k, void *
 {
     FORTRAN_ENTRY(zhbmv, FAMILY_SBMV, TYPE_C128);
     const bool is_plain =
-        sbmv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
+        sbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *k, *lda, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, k, alpha, a, lda, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1748,7 +1727,7 @@ void CBLAS(zhbmv)(int layout, int uplo, word n, word k, void *alpha, void *a, wo
 {
     CBLAS_ENTRY(zhbmv, FAMILY_SBMV, TYPE_C128);
     const bool is_plain =
-        sbmv_is_plain(TYPE_C128, layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
+        sbmv_is_plain(layout, uplo, (integer)n, (integer)k, (integer)lda, (integer)incx,
                       (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &k, alpha, a, &lda, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(zhbmv)(layout, uplo, n, k, alpha, a, lda, x, incx, beta, y, incy);
@@ -1761,7 +1740,7 @@ void FORTRAN(sspmv)(const char *uplo, const integer *n, void *alpha, void *ap, v
 {
     FORTRAN_ENTRY(sspmv, FAMILY_SPMV, TYPE_F32);
     const bool is_plain =
-        spmv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, ap, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, ap, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1773,7 +1752,7 @@ void CBLAS(sspmv)(int layout, int uplo, word n, float alpha, void *ap, void *x, 
 {
     CBLAS_ENTRY(sspmv, FAMILY_SPMV, TYPE_F32);
     const bool is_plain =
-        spmv_is_plain(TYPE_F32, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spmv_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, ap, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(sspmv)(layout, uplo, n, alpha, ap, x, incx, beta, y, incy);
         leave(&way);
@@ -1785,7 +1764,7 @@ void FORTRAN(dspmv)(const char *uplo, const integer *n, void *alpha, void *ap, v
 {
     FORTRAN_ENTRY(dspmv, FAMILY_SPMV, TYPE_F64);
     const bool is_plain =
-        spmv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, ap, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, ap, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1797,7 +1776,7 @@ void CBLAS(dspmv)(int layout, int uplo, word n, double alpha, void *ap, void *x,
 {
     CBLAS_ENTRY(dspmv, FAMILY_SPMV, TYPE_F64);
     const bool is_plain =
-        spmv_is_plain(TYPE_F64, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spmv_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, ap, x, &incx, &beta, y, &incy)) {
         CBLAS_CPU(dspmv)(layout, uplo, n, alpha, ap, x, incx, beta, y, incy);
         leave(&way);
@@ -1809,7 +1788,7 @@ void FORTRAN(chpmv)(const char *uplo, const integer *n, void *alpha, void *ap, v
 {
     FORTRAN_ENTRY(chpmv, FAMILY_SPMV, TYPE_C64);
     const bool is_plain =
-        spmv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, ap, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, ap, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1821,7 +1800,7 @@ void CBLAS(chpmv)(int layout, int uplo, word n, void *alpha, void *ap, void *x, 
 {
     CBLAS_ENTRY(chpmv, FAMILY_SPMV, TYPE_C64);
     const bool is_plain =
-        spmv_is_plain(TYPE_C64, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spmv_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, ap, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(chpmv)(layout, uplo, n, alpha, ap, x, incx, beta, y, incy);
         leave(&way);
@@ -1833,7 +1812,7 @@ void FORTRAN(zhpmv)(const char *uplo, const integer *n, void *alpha, void *ap, v
 {
     FORTRAN_ENTRY(zhpmv, FAMILY_SPMV, TYPE_C128);
     const bool is_plain =
-        spmv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spmv_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, ap, x, incx, beta, y, incy)) {
         FORTRAN_CPU(void)(uplo, n, alpha, ap, x, incx, beta, y, incy, LETTER_LENGTH);
         leave(&way);
@@ -1845,7 +1824,7 @@ void CBLAS(zhpmv)(int layout, int uplo, word n, void *alpha, void *ap, void *x, 
 {
     CBLAS_ENTRY(zhpmv, FAMILY_SPMV, TYPE_C128);
     const bool is_plain =
-        spmv_is_plain(TYPE_C128, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spmv_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, ap, x, &incx, beta, y, &incy)) {
         CBLAS_CPU(zhpmv)(layout, uplo, n, alpha, ap, x, incx, beta, y, incy);
         leave(&way);
@@ -1857,8 +1836,8 @@ void FORTRAN(strmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(strmv, FAMILY_TRMV, TYPE_F32);
     const bool is_plain =
-        trmv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -1871,7 +1850,7 @@ void CBLAS(strmv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(strmv, FAMILY_TRMV, TYPE_F32);
     const bool is_plain =
-        trmv_is_plain(TYPE_F32, layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
+        trmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(strmv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -1883,8 +1862,8 @@ void FORTRAN(dtrmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(dtrmv, FAMILY_TRMV, TYPE_F64);
     const bool is_plain =
-        trmv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -1897,7 +1876,7 @@ void CBLAS(dtrmv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(dtrmv, FAMILY_TRMV, TYPE_F64);
     const bool is_plain =
-        trmv_is_plain(TYPE_F64, layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
+        trmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(dtrmv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -1909,8 +1888,8 @@ void FORTRAN(ctrmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ctrmv, FAMILY_TRMV, TYPE_C64);
     const bool is_plain =
-        trmv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -1923,7 +1902,7 @@ void CBLAS(ctrmv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(ctrmv, FAMILY_TRMV, TYPE_C64);
     const bool is_plain =
-        trmv_is_plain(TYPE_C64, layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
+        trmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(ctrmv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -1935,8 +1914,8 @@ void FORTRAN(ztrmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ztrmv, FAMILY_TRMV, TYPE_C128);
     const bool is_plain =
-        trmv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -1949,8 +1928,7 @@ void CBLAS(ztrmv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(ztrmv, FAMILY_TRMV, TYPE_C128);
     const bool is_plain =
-        trmv_is_plain(TYPE_C128, layout, uplo, trans, diag, (integer)n, (integer)lda,
-                      (integer)incx);
+        trmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(ztrmv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -1962,8 +1940,8 @@ void FORTRAN(stbmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(stbmv, FAMILY_TBMV, TYPE_F32);
     const bool is_plain =
-        tbmv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -1976,7 +1954,7 @@ void CBLAS(stbmv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(stbmv, FAMILY_TBMV, TYPE_F32);
     const bool is_plain =
-        tbmv_is_plain(TYPE_F32, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(stbmv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -1989,8 +1967,8 @@ void FORTRAN(dtbmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(dtbmv, FAMILY_TBMV, TYPE_F64);
     const bool is_plain =
-        tbmv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2003,7 +1981,7 @@ void CBLAS(dtbmv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(dtbmv, FAMILY_TBMV, TYPE_F64);
     const bool is_plain =
-        tbmv_is_plain(TYPE_F64, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(dtbmv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -2016,8 +1994,8 @@ void FORTRAN(ctbmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ctbmv, FAMILY_TBMV, TYPE_C64);
     const bool is_plain =
-        tbmv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2030,7 +2008,7 @@ void CBLAS(ctbmv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(ctbmv, FAMILY_TBMV, TYPE_C64);
     const bool is_plain =
-        tbmv_is_plain(TYPE_C64, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(ctbmv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -2043,8 +2021,8 @@ void FORTRAN(ztbmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ztbmv, FAMILY_TBMV, TYPE_C128);
     const bool is_plain =
-        tbmv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2057,7 +2035,7 @@ void CBLAS(ztbmv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(ztbmv, FAMILY_TBMV, TYPE_C128);
     const bool is_plain =
-        tbmv_is_plain(TYPE_C128, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(ztbmv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -2070,8 +2048,7 @@ void FORTRAN(stpmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(stpmv, FAMILY_TPMV, TYPE_F32);
     const bool is_plain =
-        tpmv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2083,7 +2060,7 @@ void CBLAS(stpmv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(stpmv, FAMILY_TPMV, TYPE_F32);
     const bool is_plain =
-        tpmv_is_plain(TYPE_F32, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(stpmv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2095,8 +2072,7 @@ void FORTRAN(dtpmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(dtpmv, FAMILY_TPMV, TYPE_F64);
     const bool is_plain =
-        tpmv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2108,7 +2084,7 @@ void CBLAS(dtpmv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(dtpmv, FAMILY_TPMV, TYPE_F64);
     const bool is_plain =
-        tpmv_is_plain(TYPE_F64, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(dtpmv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2120,8 +2096,7 @@ void FORTRAN(ctpmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ctpmv, FAMILY_TPMV, TYPE_C64);
     const bool is_plain =
-        tpmv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2133,7 +2108,7 @@ void CBLAS(ctpmv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(ctpmv, FAMILY_TPMV, TYPE_C64);
     const bool is_plain =
-        tpmv_is_plain(TYPE_C64, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(ctpmv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2145,8 +2120,7 @@ void FORTRAN(ztpmv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ztpmv, FAMILY_TPMV, TYPE_C128);
     const bool is_plain =
-        tpmv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpmv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2158,7 +2132,7 @@ void CBLAS(ztpmv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(ztpmv, FAMILY_TPMV, TYPE_C128);
     const bool is_plain =
-        tpmv_is_plain(TYPE_C128, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpmv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(ztpmv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2170,8 +2144,8 @@ void FORTRAN(strsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(strsv, FAMILY_TRSV, TYPE_F32);
     const bool is_plain =
-        trsv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2184,7 +2158,7 @@ void CBLAS(strsv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(strsv, FAMILY_TRSV, TYPE_F32);
     const bool is_plain =
-        trsv_is_plain(TYPE_F32, layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
+        trsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(strsv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -2196,8 +2170,8 @@ void FORTRAN(dtrsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(dtrsv, FAMILY_TRSV, TYPE_F64);
     const bool is_plain =
-        trsv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2210,7 +2184,7 @@ void CBLAS(dtrsv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(dtrsv, FAMILY_TRSV, TYPE_F64);
     const bool is_plain =
-        trsv_is_plain(TYPE_F64, layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
+        trsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(dtrsv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -2222,8 +2196,8 @@ void FORTRAN(ctrsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ctrsv, FAMILY_TRSV, TYPE_C64);
     const bool is_plain =
-        trsv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2236,7 +2210,7 @@ void CBLAS(ctrsv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(ctrsv, FAMILY_TRSV, TYPE_C64);
     const bool is_plain =
-        trsv_is_plain(TYPE_C64, layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
+        trsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(ctrsv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -2248,8 +2222,8 @@ void FORTRAN(ztrsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ztrsv, FAMILY_TRSV, TYPE_C128);
     const bool is_plain =
-        trsv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *lda, *incx);
+        trsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2262,8 +2236,7 @@ void CBLAS(ztrsv)(int layout, int uplo, int trans, int diag, word n, void *a, wo
 {
     CBLAS_ENTRY(ztrsv, FAMILY_TRSV, TYPE_C128);
     const bool is_plain =
-        trsv_is_plain(TYPE_C128, layout, uplo, trans, diag, (integer)n, (integer)lda,
-                      (integer)incx);
+        trsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)lda, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, a, &lda, x, &incx)) {
         CBLAS_CPU(ztrsv)(layout, uplo, trans, diag, n, a, lda, x, incx);
         leave(&way);
@@ -2275,8 +2248,8 @@ void FORTRAN(stbsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(stbsv, FAMILY_TBSV, TYPE_F32);
     const bool is_plain =
-        tbsv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2289,7 +2262,7 @@ void CBLAS(stbsv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(stbsv, FAMILY_TBSV, TYPE_F32);
     const bool is_plain =
-        tbsv_is_plain(TYPE_F32, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(stbsv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -2302,8 +2275,8 @@ void FORTRAN(dtbsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(dtbsv, FAMILY_TBSV, TYPE_F64);
     const bool is_plain =
-        tbsv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2316,7 +2289,7 @@ void CBLAS(dtbsv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(dtbsv, FAMILY_TBSV, TYPE_F64);
     const bool is_plain =
-        tbsv_is_plain(TYPE_F64, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(dtbsv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -2329,8 +2302,8 @@ void FORTRAN(ctbsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ctbsv, FAMILY_TBSV, TYPE_C64);
     const bool is_plain =
-        tbsv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2343,7 +2316,7 @@ void CBLAS(ctbsv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(ctbsv, FAMILY_TBSV, TYPE_C64);
     const bool is_plain =
-        tbsv_is_plain(TYPE_C64, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(ctbsv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -2356,8 +2329,8 @@ void FORTRAN(ztbsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ztbsv, FAMILY_TBSV, TYPE_C128);
     const bool is_plain =
-        tbsv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *k, *lda, *incx);
+        tbsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *k, *lda,
+                      *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, k, a, lda, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, k, a, lda, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2370,7 +2343,7 @@ void CBLAS(ztbsv)(int layout, int uplo, int trans, int diag, word n, word k, voi
 {
     CBLAS_ENTRY(ztbsv, FAMILY_TBSV, TYPE_C128);
     const bool is_plain =
-        tbsv_is_plain(TYPE_C128, layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
+        tbsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)k, (integer)lda,
                       (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, &k, a, &lda, x, &incx)) {
         CBLAS_CPU(ztbsv)(layout, uplo, trans, diag, n, k, a, lda, x, incx);
@@ -2383,8 +2356,7 @@ void FORTRAN(stpsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(stpsv, FAMILY_TPSV, TYPE_F32);
     const bool is_plain =
-        tpsv_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2396,7 +2368,7 @@ void CBLAS(stpsv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(stpsv, FAMILY_TPSV, TYPE_F32);
     const bool is_plain =
-        tpsv_is_plain(TYPE_F32, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(stpsv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2408,8 +2380,7 @@ void FORTRAN(dtpsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(dtpsv, FAMILY_TPSV, TYPE_F64);
     const bool is_plain =
-        tpsv_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2421,7 +2392,7 @@ void CBLAS(dtpsv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(dtpsv, FAMILY_TPSV, TYPE_F64);
     const bool is_plain =
-        tpsv_is_plain(TYPE_F64, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(dtpsv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2433,8 +2404,7 @@ void FORTRAN(ctpsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ctpsv, FAMILY_TPSV, TYPE_C64);
     const bool is_plain =
-        tpsv_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2446,7 +2416,7 @@ void CBLAS(ctpsv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(ctpsv, FAMILY_TPSV, TYPE_C64);
     const bool is_plain =
-        tpsv_is_plain(TYPE_C64, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(ctpsv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2458,8 +2428,7 @@ void FORTRAN(ztpsv)(const char *uplo, const char *trans, const char *diag, const
 {
     FORTRAN_ENTRY(ztpsv, FAMILY_TPSV, TYPE_C128);
     const bool is_plain =
-        tpsv_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n,
-                      *incx);
+        tpsv_is_plain(LAYOUT_COL, uplo_of(*uplo), trans_of(*trans), diag_of(*diag), *n, *incx);
     if (STAYS_LOCAL(uplo, trans, diag, n, ap, x, incx)) {
         FORTRAN_CPU(void)(uplo, trans, diag, n, ap, x, incx, LETTER_LENGTH, LETTER_LENGTH,
                           LETTER_LENGTH);
@@ -2471,7 +2440,7 @@ void CBLAS(ztpsv)(int layout, int uplo, int trans, int diag, word n, void *ap, v
 {
     CBLAS_ENTRY(ztpsv, FAMILY_TPSV, TYPE_C128);
     const bool is_plain =
-        tpsv_is_plain(TYPE_C128, layout, uplo, trans, diag, (integer)n, (integer)incx);
+        tpsv_is_plain(layout, uplo, trans, diag, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &trans, &diag, &n, ap, x, &incx)) {
         CBLAS_CPU(ztpsv)(layout, uplo, trans, diag, n, ap, x, incx);
         leave(&way);
@@ -2483,7 +2452,7 @@ void FORTRAN(ssyr)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(ssyr, FAMILY_SYR, TYPE_F32);
     const bool is_plain =
-        syr_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
+        syr_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2494,7 +2463,7 @@ void CBLAS(ssyr)(int layout, int uplo, word n, float alpha, void *x, word incx, 
 {
     CBLAS_ENTRY(ssyr, FAMILY_SYR, TYPE_F32);
     const bool is_plain =
-        syr_is_plain(TYPE_F32, layout, uplo, (integer)n, (integer)incx, (integer)lda);
+        syr_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, a, &lda)) {
         CBLAS_CPU(ssyr)(layout, uplo, n, alpha, x, incx, a, lda);
         leave(&way);
@@ -2506,7 +2475,7 @@ void FORTRAN(dsyr)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(dsyr, FAMILY_SYR, TYPE_F64);
     const bool is_plain =
-        syr_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
+        syr_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2517,7 +2486,7 @@ void CBLAS(dsyr)(int layout, int uplo, word n, double alpha, void *x, word incx,
 {
     CBLAS_ENTRY(dsyr, FAMILY_SYR, TYPE_F64);
     const bool is_plain =
-        syr_is_plain(TYPE_F64, layout, uplo, (integer)n, (integer)incx, (integer)lda);
+        syr_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, a, &lda)) {
         CBLAS_CPU(dsyr)(layout, uplo, n, alpha, x, incx, a, lda);
         leave(&way);
@@ -2529,7 +2498,7 @@ void FORTRAN(cher)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(cher, FAMILY_HER, TYPE_C64);
     const bool is_plain =
-        her_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
+        her_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2540,7 +2509,7 @@ void CBLAS(cher)(int layout, int uplo, word n, float alpha, void *x, word incx, 
 {
     CBLAS_ENTRY(cher, FAMILY_HER, TYPE_C64);
     const bool is_plain =
-        her_is_plain(TYPE_C64, layout, uplo, (integer)n, (integer)incx, (integer)lda);
+        her_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, a, &lda)) {
         CBLAS_CPU(cher)(layout, uplo, n, alpha, x, incx, a, lda);
         leave(&way);
@@ -2552,7 +2521,7 @@ void FORTRAN(zher)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(zher, FAMILY_HER, TYPE_C128);
     const bool is_plain =
-        her_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
+        her_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2563,7 +2532,7 @@ void CBLAS(zher)(int layout, int uplo, word n, double alpha, void *x, word incx,
 {
     CBLAS_ENTRY(zher, FAMILY_HER, TYPE_C128);
     const bool is_plain =
-        her_is_plain(TYPE_C128, layout, uplo, (integer)n, (integer)incx, (integer)lda);
+        her_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, a, &lda)) {
         CBLAS_CPU(zher)(layout, uplo, n, alpha, x, incx, a, lda);
         leave(&way);
@@ -2575,7 +2544,7 @@ void FORTRAN(sspr)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(sspr, FAMILY_SPR, TYPE_F32);
     const bool is_plain =
-        spr_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), *n, *incx);
+        spr_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, ap, LETTER_LENGTH);
         leave(&way);
@@ -2586,7 +2555,7 @@ void CBLAS(sspr)(int layout, int uplo, word n, float alpha, void *x, word incx, 
 {
     CBLAS_ENTRY(sspr, FAMILY_SPR, TYPE_F32);
     const bool is_plain =
-        spr_is_plain(TYPE_F32, layout, uplo, (integer)n, (integer)incx);
+        spr_is_plain(layout, uplo, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, ap)) {
         CBLAS_CPU(sspr)(layout, uplo, n, alpha, x, incx, ap);
         leave(&way);
@@ -2598,7 +2567,7 @@ void FORTRAN(dspr)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(dspr, FAMILY_SPR, TYPE_F64);
     const bool is_plain =
-        spr_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), *n, *incx);
+        spr_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, ap, LETTER_LENGTH);
         leave(&way);
@@ -2609,7 +2578,7 @@ void CBLAS(dspr)(int layout, int uplo, word n, double alpha, void *x, word incx,
 {
     CBLAS_ENTRY(dspr, FAMILY_SPR, TYPE_F64);
     const bool is_plain =
-        spr_is_plain(TYPE_F64, layout, uplo, (integer)n, (integer)incx);
+        spr_is_plain(layout, uplo, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, ap)) {
         CBLAS_CPU(dspr)(layout, uplo, n, alpha, x, incx, ap);
         leave(&way);
@@ -2621,7 +2590,7 @@ void FORTRAN(chpr)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(chpr, FAMILY_HPR, TYPE_C64);
     const bool is_plain =
-        hpr_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), *n, *incx);
+        hpr_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, ap, LETTER_LENGTH);
         leave(&way);
@@ -2632,7 +2601,7 @@ void CBLAS(chpr)(int layout, int uplo, word n, float alpha, void *x, word incx, 
 {
     CBLAS_ENTRY(chpr, FAMILY_HPR, TYPE_C64);
     const bool is_plain =
-        hpr_is_plain(TYPE_C64, layout, uplo, (integer)n, (integer)incx);
+        hpr_is_plain(layout, uplo, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, ap)) {
         CBLAS_CPU(chpr)(layout, uplo, n, alpha, x, incx, ap);
         leave(&way);
@@ -2644,7 +2613,7 @@ void FORTRAN(zhpr)(const char *uplo, const integer *n, void *alpha, void *x, con
 {
     FORTRAN_ENTRY(zhpr, FAMILY_HPR, TYPE_C128);
     const bool is_plain =
-        hpr_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), *n, *incx);
+        hpr_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, ap, LETTER_LENGTH);
         leave(&way);
@@ -2655,7 +2624,7 @@ void CBLAS(zhpr)(int layout, int uplo, word n, double alpha, void *x, word incx,
 {
     CBLAS_ENTRY(zhpr, FAMILY_HPR, TYPE_C128);
     const bool is_plain =
-        hpr_is_plain(TYPE_C128, layout, uplo, (integer)n, (integer)incx);
+        hpr_is_plain(layout, uplo, (integer)n, (integer)incx);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, ap)) {
         CBLAS_CPU(zhpr)(layout, uplo, n, alpha, x, incx, ap);
         leave(&way);
@@ -2667,7 +2636,7 @@ void FORTRAN(ssyr2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(ssyr2, FAMILY_SYR2, TYPE_F32);
     const bool is_plain =
-        syr2_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
+        syr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2679,8 +2648,7 @@ void CBLAS(ssyr2)(int layout, int uplo, word n, float alpha, void *x, word incx,
 {
     CBLAS_ENTRY(ssyr2, FAMILY_SYR2, TYPE_F32);
     const bool is_plain =
-        syr2_is_plain(TYPE_F32, layout, uplo, (integer)n, (integer)incx, (integer)incy,
-                      (integer)lda);
+        syr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(ssyr2)(layout, uplo, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -2692,7 +2660,7 @@ void FORTRAN(dsyr2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(dsyr2, FAMILY_SYR2, TYPE_F64);
     const bool is_plain =
-        syr2_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
+        syr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2704,8 +2672,7 @@ void CBLAS(dsyr2)(int layout, int uplo, word n, double alpha, void *x, word incx
 {
     CBLAS_ENTRY(dsyr2, FAMILY_SYR2, TYPE_F64);
     const bool is_plain =
-        syr2_is_plain(TYPE_F64, layout, uplo, (integer)n, (integer)incx, (integer)incy,
-                      (integer)lda);
+        syr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(dsyr2)(layout, uplo, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -2717,7 +2684,7 @@ void FORTRAN(cher2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(cher2, FAMILY_SYR2, TYPE_C64);
     const bool is_plain =
-        syr2_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
+        syr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2729,8 +2696,7 @@ void CBLAS(cher2)(int layout, int uplo, word n, void *alpha, void *x, word incx,
 {
     CBLAS_ENTRY(cher2, FAMILY_SYR2, TYPE_C64);
     const bool is_plain =
-        syr2_is_plain(TYPE_C64, layout, uplo, (integer)n, (integer)incx, (integer)incy,
-                      (integer)lda);
+        syr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(cher2)(layout, uplo, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -2742,7 +2708,7 @@ void FORTRAN(zher2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(zher2, FAMILY_SYR2, TYPE_C128);
     const bool is_plain =
-        syr2_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
+        syr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy, *lda);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, a, lda)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, a, lda, LETTER_LENGTH);
         leave(&way);
@@ -2754,8 +2720,7 @@ void CBLAS(zher2)(int layout, int uplo, word n, void *alpha, void *x, word incx,
 {
     CBLAS_ENTRY(zher2, FAMILY_SYR2, TYPE_C128);
     const bool is_plain =
-        syr2_is_plain(TYPE_C128, layout, uplo, (integer)n, (integer)incx, (integer)incy,
-                      (integer)lda);
+        syr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy, (integer)lda);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, x, &incx, y, &incy, a, &lda)) {
         CBLAS_CPU(zher2)(layout, uplo, n, alpha, x, incx, y, incy, a, lda);
         leave(&way);
@@ -2767,7 +2732,7 @@ void FORTRAN(sspr2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(sspr2, FAMILY_SPR2, TYPE_F32);
     const bool is_plain =
-        spr2_is_plain(TYPE_F32, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, ap, LETTER_LENGTH);
         leave(&way);
@@ -2779,7 +2744,7 @@ void CBLAS(sspr2)(int layout, int uplo, word n, float alpha, void *x, word incx,
 {
     CBLAS_ENTRY(sspr2, FAMILY_SPR2, TYPE_F32);
     const bool is_plain =
-        spr2_is_plain(TYPE_F32, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, y, &incy, ap)) {
         CBLAS_CPU(sspr2)(layout, uplo, n, alpha, x, incx, y, incy, ap);
         leave(&way);
@@ -2791,7 +2756,7 @@ void FORTRAN(dspr2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(dspr2, FAMILY_SPR2, TYPE_F64);
     const bool is_plain =
-        spr2_is_plain(TYPE_F64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, ap, LETTER_LENGTH);
         leave(&way);
@@ -2803,7 +2768,7 @@ void CBLAS(dspr2)(int layout, int uplo, word n, double alpha, void *x, word incx
 {
     CBLAS_ENTRY(dspr2, FAMILY_SPR2, TYPE_F64);
     const bool is_plain =
-        spr2_is_plain(TYPE_F64, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, &alpha, x, &incx, y, &incy, ap)) {
         CBLAS_CPU(dspr2)(layout, uplo, n, alpha, x, incx, y, incy, ap);
         leave(&way);
@@ -2815,7 +2780,7 @@ void FORTRAN(chpr2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(chpr2, FAMILY_SPR2, TYPE_C64);
     const bool is_plain =
-        spr2_is_plain(TYPE_C64, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, ap, LETTER_LENGTH);
         leave(&way);
@@ -2827,7 +2792,7 @@ void CBLAS(chpr2)(int layout, int uplo, word n, void *alpha, void *x, word incx,
 {
     CBLAS_ENTRY(chpr2, FAMILY_SPR2, TYPE_C64);
     const bool is_plain =
-        spr2_is_plain(TYPE_C64, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, x, &incx, y, &incy, ap)) {
         CBLAS_CPU(chpr2)(layout, uplo, n, alpha, x, incx, y, incy, ap);
         leave(&way);
@@ -2839,7 +2804,7 @@ void FORTRAN(zhpr2)(const char *uplo, const integer *n, void *alpha, void *x, co
 {
     FORTRAN_ENTRY(zhpr2, FAMILY_SPR2, TYPE_C128);
     const bool is_plain =
-        spr2_is_plain(TYPE_C128, LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
+        spr2_is_plain(LAYOUT_COL, uplo_of(*uplo), *n, *incx, *incy);
     if (STAYS_LOCAL(uplo, n, alpha, x, incx, y, incy, ap)) {
         FORTRAN_CPU(void)(uplo, n, alpha, x, incx, y, incy, ap, LETTER_LENGTH);
         leave(&way);
@@ -2851,7 +2816,7 @@ void CBLAS(zhpr2)(int layout, int uplo, word n, void *alpha, void *x, word incx,
 {
     CBLAS_ENTRY(zhpr2, FAMILY_SPR2, TYPE_C128);
     const bool is_plain =
-        spr2_is_plain(TYPE_C128, layout, uplo, (integer)n, (integer)incx, (integer)incy);
+        spr2_is_plain(layout, uplo, (integer)n, (integer)incx, (integer)incy);
     if (STAYS_LOCAL(&layout, &uplo, &n, alpha, x, &incx, y, &incy, ap)) {
         CBLAS_CPU(zhpr2)(layout, uplo, n, alpha, x, incx, y, incy, ap);
         leave(&way);

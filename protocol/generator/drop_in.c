@@ -16,6 +16,11 @@ static bool has_layout(const family_spec *family)
     return family->args[0].kind == ARG_CHOICE;
 }
 
+static bool is_level_3(const family_spec *family)
+{
+    return family_is_level_3((family_id)(family - families));
+}
+
 static bool is_layout(const arg_spec *arg)
 {
     return arg->kind == ARG_CHOICE && arg->index == PARAM_LAYOUT;
@@ -78,7 +83,8 @@ static void emit_quick_test(const family_spec *family)
 {
     printf("\n");
     c_list list = c_list_open("QUICK bool %s_is_plain(", stem_of(family));
-    c_list_add(&list, "element_type type");
+    if (is_level_3(family))
+        c_list_add(&list, "element_type type");
     for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++)
         if (is_integer(arg))
             c_list_add(&list, "%s %s", arg->kind == ARG_CHOICE ? "int" : "int64_t", arg->name);
@@ -93,7 +99,7 @@ static void emit_quick_test(const family_spec *family)
         printf(" &&\n           trans != TRANS_PLAIN");
     if (family->rules & RULE_SYMMETRIC)
         printf(" &&\n           (trans != TRANS_CONJ || !type_is_complex(type))");
-    if (family_is_level_3((family_id)(family - families)))
+    if (is_level_3(family))
         printf(" &&\n           is_small(type, %s, n, %s)", param_name(family, PARAM_M) ? "m" : "n",
                param_name(family, PARAM_K) ? "k" : "swaps(side) ? n : m");
     printf(";\n}\n");
@@ -172,7 +178,8 @@ static void emit_plainness(const entry_point *e)
     }
     printf("\n");
     c_list list = c_list_open("        %s_is_plain(", stem_of(e->family));
-    c_list_add(&list, "%s", c_type_constant(e->type));
+    if (is_level_3(e->family))
+        c_list_add(&list, "%s", c_type_constant(e->type));
     for (const arg_spec *arg = e->family->args; arg->kind != ARG_END; arg++) {
         if (e->is_fortran && is_layout(arg))
             c_list_add(&list, "LAYOUT_COL");
