@@ -2,6 +2,7 @@
 #include "tests/support/daemon.h"
 
 #include "client/blas/uplink.h"
+#include "protocol/backoff.h"
 #include "tests/support/trial.h"
 
 #include <errno.h>
@@ -157,10 +158,13 @@ static void a_daemon_that_hangs_in_mid_call_is_given_up(void **state)
 
 static void after_a_loss_it_backs_off(void **state)
 {
-    test_daemon d = adopt(daemon_start(NULL));
+    test_daemon d = adopt(daemon_start(NULL)), next = daemon_start(NULL);
     daemon_end(&d, SIGKILL);
+    const int64_t start_us = clock_us();
     assert_int_equal(multiply(2), FATE_LOST);
-    assert_int_equal(multiply(3), FATE_NO_DAEMON);
+    adopt(next);
+    assert_true(clock_us() - start_us >= 250000);
+    daemon_stop(&next);
 }
 
 static void a_restarted_daemon_gets_the_very_next_call(void **state)
