@@ -18,7 +18,6 @@ static client_options options;
 static failure options_fault;
 
 /* A thread that left a call by a jump from a signal handler then gets an error, not a deadlock. */
-#define UNLOCKED ((pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP)
 static pthread_mutex_t turn = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
 static struct {
@@ -161,7 +160,7 @@ failure uplink_last_failure(void)
 /* The parent's connection may have been in mid-call, so it is not even freed. */
 void uplink_forget(void)
 {
-    turn = UNLOCKED;
+    turn = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     state.connection = NULL;
     state.last_failure.code = STATUS_OK;
     warm_until_us = 0;

@@ -103,9 +103,7 @@ status arguments_parse(arguments *out, int argc, char **argv, failure *error)
     }
     out->command = optind < argc ? argv[optind++] : NULL;
     out->word_count = argc - optind;
-    out->all_words = argv + optind;
-    for (int i = 0; i < out->word_count && i < MAX_INPUTS; i++)
-        out->words[i] = argv[optind + i];
+    out->words = argv + optind;
     return STATUS_OK;
 }
 

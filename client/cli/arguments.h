@@ -31,10 +31,9 @@ typedef enum {
 
 typedef struct {
     const char *command;
-    const char *words[MAX_INPUTS]; /* what is not a flag, after the command */
-    int word_count;                /* may be more than were kept */
-    char *const *all_words;        /* ended by NULL */
-    unsigned given;                /* a set of flags */
+    char *const *words; /* what is not a flag, after the command; ended by NULL */
+    int word_count;
+    unsigned given; /* a set of flags */
 
     const char *server, *output;
     file_format format;

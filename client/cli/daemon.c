@@ -60,9 +60,8 @@ static status spawn(daemon_link *d, failure *error)
     if (d->private_pid < 0)
         return fail(error, STATUS_SYSTEM, "cannot start %s: %s", program, strerror(errno));
     if (d->private_pid == 0) {
-        /* However the CLI ends, the daemon ends with it. Ctrl-C may be just for a program's prompt.
-         */
-        setsid();
+        setsid(); /* Ctrl-C may be meant only for a program's prompt */
+        /* However the CLI ends, the daemon ends with it. */
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent)
             execl(program, program, "--listen", d->socket, "--log-level", "error", (char *)NULL);
         _exit(EXIT_FAILURE);

@@ -91,16 +91,21 @@ static void do_nothing(int number)
     (void)number;
 }
 
+/* One that is ignored, as under nohup, stays so. */
+static void catch_signal(int number, void (*handler)(int))
+{
+    if (signal(number, handler) == SIG_IGN)
+        signal(number, SIG_IGN);
+}
+
 static void clean_up_on_signals(void)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGBUS};
     for (int i = 0; i < COUNT_OF(fatal); i++)
-        if (signal(fatal[i], on_fatal_signal) == SIG_IGN) /* as under nohup */
-            signal(fatal[i], SIG_IGN);
+        catch_signal(fatal[i], on_fatal_signal);
     /* So that a file past ulimit -f is an ordinary error. Unlike SIG_IGN, a handler does not pass
      * to the program that `run` starts. */
-    if (signal(SIGXFSZ, do_nothing) == SIG_IGN)
-        signal(SIGXFSZ, SIG_IGN);
+    catch_signal(SIGXFSZ, do_nothing);
 }
 
 static status run(work *w, const command *c)

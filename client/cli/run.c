@@ -122,7 +122,7 @@ static status supervise(work *w)
         return fail(&w->error, STATUS_SYSTEM, "cannot fork: %s", strerror(errno));
     if (child == 0) {
         sigprocmask(SIG_SETMASK, &before, NULL);
-        become(w->arguments.all_words);
+        become(w->arguments.words);
     }
     const int outcome = wait_for(child, &signals);
     daemon_disconnect(&w->daemon);
@@ -135,5 +135,5 @@ status run_program(work *w)
         return w->error.code;
     if (w->daemon.private_pid > 0)
         return supervise(w);
-    become(w->arguments.all_words);
+    become(w->arguments.words);
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-status work_read(work *w, const char *const words[], int count)
+status work_read(work *w, char *const words[], int count)
 {
     const char *paths[MAX_INPUTS] = {NULL};
     for (int i = 0; i < count; i++)

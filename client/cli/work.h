@@ -21,7 +21,7 @@ typedef struct {
 #define work_misuse(w, ...) ((w)->misused = true, fail(&(w)->error, STATUS_ARGUMENT, __VA_ARGS__))
 
 /* Reads the files and opens the names among these words. */
-status work_read(work *w, const char *const words[], int count);
+status work_read(work *w, char *const words[], int count);
 
 /* The type that holds all the inputs and scalars. */
 element_type work_type(const work *w);
