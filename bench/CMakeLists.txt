@@ -13,3 +13,6 @@ endif()
 
 add_executable(local_calls local_calls.c)
 target_link_libraries(local_calls PRIVATE ${OPENBLAS})
+
+add_executable(load_client load_client.c)
+target_link_libraries(load_client PRIVATE gpublas Threads::Threads m)

@@ -23,8 +23,8 @@ target_link_libraries(formats PUBLIC protocol m)
 
 add_executable(gpublas-cli
   cli/arguments.c cli/bench.c cli/daemon.c cli/main.c cli/products.c cli/say.c cli/tools.c cli/vectors.c
-  cli/resident.c cli/run.c cli/work.c)
-target_link_libraries(gpublas-cli PRIVATE client formats ${CMAKE_DL_LIBS})
+  cli/resident.c cli/run.c cli/status.c cli/work.c)
+target_link_libraries(gpublas-cli PRIVATE client formats PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 
 configure_file(${PROJECT_SOURCE_DIR}/cmake/gpublas.pc.in gpublas.pc @ONLY)
 install(TARGETS gpublas gpublas-cli RUNTIME DESTINATION bin LIBRARY DESTINATION lib)

@@ -1,6 +1,5 @@
 #include "client/channel.h"
 
-#include "protocol/address.h"
 #include "protocol/backoff.h"
 
 #include <errno.h>
@@ -12,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BACKLOG_RETRY_US = 2000 };
+enum { CONNECT_RETRY_MS = 2 };
 
 static size_t receive(void *context, char *into, size_t capacity)
 {
@@ -27,9 +26,9 @@ static size_t receive(void *context, char *into, size_t capacity)
 }
 
 /* A program that has closed its standard output may still print, and not into the socket. */
-static int socket_past_standard_streams(void)
+static int socket_past_standard_streams(int family)
 {
-    const int first = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    const int first = socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (first < 0 || first > STDERR_FILENO)
         return first;
     const int moved = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
@@ -37,16 +36,19 @@ static int socket_past_standard_streams(void)
     return moved;
 }
 
-status channel_open(channel *ch, int64_t timeout_ms, failure *error)
+status channel_open(channel *ch, const endpoint *to, int64_t timeout_ms, failure *error)
 {
     struct stat identity;
-    *ch = (channel){.socket = socket_past_standard_streams(),
+    *ch = (channel){.socket = socket_past_standard_streams(to->any.sa_family),
+                    .is_tcp = to->any.sa_family != AF_UNIX,
                     .timeout_ms = timeout_ms,
                     .framer = {.read = receive, .context = ch}};
     if (ch->socket < 0 || fstat(ch->socket, &identity) != 0)
         return fail(error, STATUS_SYSTEM, "cannot make a socket: %s", strerror(errno));
     ch->device = identity.st_dev;
     ch->inode = identity.st_ino;
+    if (ch->is_tcp)
+        address_tune_tcp(ch->socket);
     return STATUS_OK;
 }
 
@@ -55,22 +57,21 @@ static int64_t patience_us(const channel *ch)
     return max64(0, ch->alive_at_us + ch->timeout_ms * 1000 - clock_us());
 }
 
-status channel_connect(channel *ch, const char *address, failure *error)
+/* Asking again is how a TCP socket gives its outcome, and how a Unix one waits out a full backlog.
+ */
+status channel_connect(channel *ch, const endpoint *to, const char *address, failure *error)
 {
-    struct sockaddr_un to;
-    const status result = address_parse(address, &to, error);
-    if (result != STATUS_OK)
-        return result;
     channel_note_life(ch);
-    while (connect(ch->socket, (const struct sockaddr *)&to, sizeof to) != 0) {
+    while (connect(ch->socket, &to->any, to->bytes) != 0 && errno != EISCONN) {
+        const bool is_under_way = errno == EINPROGRESS || errno == EALREADY;
         if (errno == EACCES || errno == EPERM)
             return fail(error, STATUS_PERMISSION, "no permission to use %s", address);
-        if (errno != EAGAIN && errno != EINTR)
+        if (!is_under_way && errno != EAGAIN && errno != EINTR)
             return fail(error, STATUS_NO_DAEMON, "no daemon at %s: %s", address, strerror(errno));
         if (ch->timeout_ms > 0 && patience_us(ch) == 0)
             return fail(error, STATUS_TIMEOUT, "the daemon at %s is not accepting connections",
                         address);
-        usleep(BACKLOG_RETRY_US);
+        poll(&(struct pollfd){ch->socket, POLLOUT, 0}, is_under_way, CONNECT_RETRY_MS);
     }
     return STATUS_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef CLIENT_CHANNEL_H
 #define CLIENT_CHANNEL_H
 
+#include "protocol/address.h"
 #include "protocol/messages.h"
 
 #include <sys/types.h>
@@ -15,14 +16,14 @@ typedef struct {
     ino_t inode;
     int64_t timeout_ms; /* 0: none */
     int64_t alive_at_us;
-    bool at_end;
+    bool is_tcp, at_end;
     failure fault;
     framer framer;
 } channel;
 
 /* Making the socket is apart from connecting, which can take long. */
-status channel_open(channel *ch, int64_t timeout_ms, failure *error);
-status channel_connect(channel *ch, const char *address, failure *error);
+status channel_open(channel *ch, const endpoint *to, int64_t timeout_ms, failure *error);
+status channel_connect(channel *ch, const endpoint *to, const char *address, failure *error);
 void channel_close(channel *ch);
 
 static inline bool channel_is_dead(const channel *ch)

@@ -42,24 +42,44 @@ static void watch_for_forks(void)
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
 }
 
-/* The socket is made under the list's lock, so that no fork finds it unlisted. */
-static status enlist(connection *c, failure *error)
+static void enlist(connection *c)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_for_forks);
+    c->exchange.channel.socket = -1;
     pthread_mutex_lock(&list_lock);
-    const status result = channel_open(&c->exchange.channel, c->options.timeout_ms, error);
     LIST_INSERT_HEAD(&connections, c, link);
     pthread_mutex_unlock(&list_lock);
+}
+
+/* Sockets are made under the list's lock, so that no fork finds one unlisted. */
+static status reach(connection *c, const char *address, failure *error)
+{
+    channel *ch = &c->exchange.channel;
+    endpoints found;
+    status result = address_resolve(address, &found, error);
+    for (const endpoint *to = found.each; to < found.each + found.count; to++) {
+        pthread_mutex_lock(&list_lock);
+        channel_close(ch);
+        result = channel_open(ch, to, c->options.timeout_ms, error);
+        pthread_mutex_unlock(&list_lock);
+        if (result == STATUS_OK && (result = channel_connect(ch, to, address, error)) == STATUS_OK)
+            break;
+    }
     return result;
 }
 
 static status greet(connection *c, failure *error)
 {
     const reply *answer = &c->exchange.answer;
-    if (exchange_request(&c->exchange, &(request){.op = REQUEST_HELLO, .version = PROTOCOL_VERSION},
-                         -1, error) != STATUS_OK)
+    request hello = {.op = REQUEST_HELLO, .version = PROTOCOL_VERSION};
+    if (c->exchange.channel.is_tcp && options_token(&c->options, hello.token, error) != STATUS_OK)
         return failure_prefix(error, c->address);
+    if (exchange_request(&c->exchange, &hello, -1, error) != STATUS_OK) {
+        if (answer->fatal && answer->error.code != STATUS_OK) /* it was turned away */
+            *error = answer->error;
+        return failure_prefix(error, c->address);
+    }
     if (!answer->has_info || answer->info.version != PROTOCOL_VERSION)
         return fail(error, STATUS_PROTOCOL, "%s: the daemon speaks protocol %" PRId64 ", not %d",
                     c->address, answer->info.version, PROTOCOL_VERSION);
@@ -80,9 +100,8 @@ status connection_open(const char *address, const client_options *options, conne
     pthread_mutex_init(&c->lock, NULL);
     ranges_init_owner(&c->ranges);
 
-    status result = enlist(c, error);
-    if (result == STATUS_OK)
-        result = channel_connect(&c->exchange.channel, address, error);
+    enlist(c);
+    status result = reach(c, address, error);
     if (result == STATUS_OK)
         result = greet(c, error);
     if (result == STATUS_OK)

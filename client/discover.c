@@ -25,10 +25,12 @@ static bool try_address(const char *address, const client_options *options, conn
                         failure *error)
 {
     failure attempt;
+    if (address_check(address, &attempt) != STATUS_OK)
+        return false;
     const status result = connection_open(address, options, out, &attempt);
     if (result == STATUS_OK)
         error->code = STATUS_OK;
-    else if (result != STATUS_NO_DAEMON && result != STATUS_LIMIT)
+    else if (result != STATUS_NO_DAEMON)
         *error = attempt;
     return result == STATUS_OK || result == STATUS_PERMISSION;
 }

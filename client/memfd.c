@@ -21,6 +21,8 @@ static char *map_new(int fd, int64_t bytes)
 
 status memfd_share(exchange *x, request *r, int64_t bytes, char **memory, failure *error)
 {
+    if (x->channel.is_tcp)
+        return fail(error, STATUS_UNSUPPORTED, "TCP cannot share memory");
     /* Growing a memfd past this limit raises SIGXFSZ. */
     struct rlimit file_size;
     if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < (rlim_t)bytes)

@@ -29,7 +29,13 @@ status memory_alloc_host(connection *c, int64_t bytes, void **out, failure *erro
     status result = exchange_sync(&c->exchange, error);
     if (result != STATUS_OK)
         return result;
-    /* Checked here too, as the pages are made before the daemon sees them. */
+    /* Checked here too, as the pages are made before the daemon sees them. It may have been raised.
+     */
+    if (bytes > c->hello.pinned_quota_bytes) {
+        if (exchange_request(&c->exchange, &(request){.op = REQUEST_INFO}, -1, error) != STATUS_OK)
+            return error->code;
+        c->hello = c->exchange.answer.info;
+    }
     if (bytes > c->hello.pinned_quota_bytes)
         return fail(error, STATUS_NO_MEMORY,
                     "out of pinned host memory: %s wanted, but the quota is %s",

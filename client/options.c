@@ -13,18 +13,24 @@ enum { DEFAULT_MAX_THREADS = 12 };
 typedef struct {
     const char *key, *variable;
     size_t offset;
-    int64_t least, most;
+    int64_t least, most; /* both 0 for a path */
 } option;
 
 static const option options[] = {
     {"timeout_ms", "GPUBLAS_TIMEOUT_MS", offsetof(client_options, timeout_ms), 0, INT32_MAX},
     {"copy_threads", "GPUBLAS_COPY_THREADS", offsetof(client_options, copy_threads), 1,
      MAX_COPY_THREADS},
+    {"token_file", "GPUBLAS_TOKEN_FILE", offsetof(client_options, token_file), 0, 0},
 };
 
 static status set(client_options *out, const option *o, const char *name, const char *text,
                   failure *error)
 {
+    if (o->most == 0)
+        return snprintf((char *)out + o->offset, PATH_MAX, "%s", text) < PATH_MAX
+                   ? STATUS_OK
+                   : fail_argument(error, STATUS_ARGUMENT, "options", "%s is too long a path",
+                                   name);
     char *end;
     const int64_t value = strtoll(text, &end, 10);
     if (end == text || *end || value < o->least || value > o->most)
@@ -51,9 +57,10 @@ status options_read(const char *const *list, client_options *out, failure *error
         while (row < COUNT_OF(options) && !value_for(&options[row], *list))
             row++;
         if (row == COUNT_OF(options))
-            return fail_argument(error, STATUS_ARGUMENT, "options",
-                                 "unknown option \"%s\"; there are timeout_ms=N and copy_threads=N",
-                                 *list);
+            return fail_argument(
+                error, STATUS_ARGUMENT, "options",
+                "unknown option \"%s\"; there are timeout_ms=N, copy_threads=N and token_file=PATH",
+                *list);
         given[row] = value_for(&options[row], *list);
     }
     status result = STATUS_OK;
@@ -73,4 +80,21 @@ int64_t options_copy_threads(const client_options *chosen)
 {
     return chosen->copy_threads > 0 ? chosen->copy_threads
                                     : min64(divide_up(3 * usable_cores(), 4), DEFAULT_MAX_THREADS);
+}
+
+status options_token(const client_options *chosen, char out[MAX_TOKEN_BYTES + 2], failure *error)
+{
+    if (!*chosen->token_file)
+        return fail(error, STATUS_PERMISSION,
+                    "TCP needs a token; set GPUBLAS_TOKEN_FILE to a file that holds yours");
+    line_reader file;
+    token_line line;
+    lines_open(&file, chosen->token_file, error);
+    if (token_read(&file, &line))
+        memcpy(out, line.token, sizeof line.token);
+    else
+        lines_reject(&file, "the file ends without a token");
+    if (token_read(&file, &line))
+        lines_reject(&file, "this is a second token; a client's file holds only its own");
+    return lines_close(&file);
 }

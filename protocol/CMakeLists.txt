@@ -1,6 +1,6 @@
 add_library(protocol STATIC
-  address.c call_codec.c copy.c cores.c fields.c framer.c messages.c names.c overlap.c region.c
-  ring.c routines.c status.c validate.c)
+  address.c call_codec.c copy.c cores.c fields.c framer.c lines.c messages.c names.c overlap.c
+  region.c reports.c ring.c routines.c status.c token.c validate.c)
 target_link_libraries(protocol PUBLIC PkgConfig::MSGPACK)
 
 add_library(c_syntax STATIC generator/c_syntax.c)

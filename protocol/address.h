@@ -1,4 +1,4 @@
-/* Where a daemon listens, as text and as a socket address. Any thread may call. */
+/* Where a daemon listens, as text and as socket addresses. Any thread may call. */
 #ifndef PROTOCOL_ADDRESS_H
 #define PROTOCOL_ADDRESS_H
 
@@ -6,12 +6,42 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <sys/socket.h>
 #include <sys/un.h>
 
 #define SYSTEM_SOCKET_FOLDER "/run/gpublas"
 #define SYSTEM_SOCKET SYSTEM_SOCKET_FOLDER "/gpublas.sock"
+#define TCP_PREFIX "tcp://"
 
-status address_parse(const char *text, struct sockaddr_un *out, failure *error);
+enum { MAX_ENDPOINTS = 4, ADDRESS_TEXT_BYTES = 280 };
+
+typedef struct {
+    union {
+        struct sockaddr any;
+        struct sockaddr_un local;
+        struct sockaddr_storage largest;
+    };
+    socklen_t bytes;
+} endpoint;
+
+/* A host's name may stand for several, which come best first. */
+typedef struct {
+    int count;
+    endpoint each[MAX_ENDPOINTS];
+} endpoints;
+
+bool address_is_tcp(const char *text);
+
+/* Checks the form of a socket's path, or of tcp://HOST:PORT. */
+status address_check(const char *text, failure *error);
+
+/* Looking up a host can block. One that is unknown gives STATUS_NO_DAEMON. */
+status address_resolve(const char *text, endpoints *out, failure *error);
+
+void address_format(const endpoint *e, char out[ADDRESS_TEXT_BYTES]);
+
+/* Makes a TCP socket send small messages at once, and notice a peer that has vanished. */
+void address_tune_tcp(int socket);
 
 /* The path of the user's own socket; false if there is no runtime folder to hold one. */
 bool address_of_user_socket(char out[PATH_MAX]);

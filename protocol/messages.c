@@ -7,11 +7,12 @@
 #include <string.h>
 
 static const char *const op_words[REQUEST_COUNT] = {
-    [REQUEST_HELLO] = "hello", [REQUEST_INFO] = "info",     [REQUEST_SYNC] = "sync",
-    [REQUEST_CALL] = "call",   [REQUEST_ALLOC] = "alloc",   [REQUEST_MAP] = "map",
-    [REQUEST_FREE] = "free",   [REQUEST_SLOTS] = "slots",   [REQUEST_PUBLISH] = "publish",
-    [REQUEST_OPEN] = "open",   [REQUEST_REMOVE] = "remove", [REQUEST_LIST] = "list",
-    [REQUEST_RING] = "ring",   [REQUEST_WAKE] = "wake",
+    [REQUEST_HELLO] = "hello",     [REQUEST_INFO] = "info",     [REQUEST_SYNC] = "sync",
+    [REQUEST_CALL] = "call",       [REQUEST_ALLOC] = "alloc",   [REQUEST_MAP] = "map",
+    [REQUEST_FREE] = "free",       [REQUEST_SLOTS] = "slots",   [REQUEST_PUBLISH] = "publish",
+    [REQUEST_OPEN] = "open",       [REQUEST_REMOVE] = "remove", [REQUEST_LIST] = "list",
+    [REQUEST_RING] = "ring",       [REQUEST_WAKE] = "wake",     [REQUEST_HEALTH] = "health",
+    [REQUEST_CLIENTS] = "clients", [REQUEST_KICK] = "kick",
 };
 
 static const char *const reply_words[] = {
@@ -26,42 +27,10 @@ static const struct {
     {REQUEST_ALLOC, "bytes", offsetof(request, bytes)},
     {REQUEST_FREE, "handle", offsetof(request, handle)},
     {REQUEST_PUBLISH, "handle", offsetof(request, handle)},
+    {REQUEST_CLIENTS, "after", offsetof(request, client)},
+    {REQUEST_KICK, "client", offsetof(request, client)},
     {REQUEST_SLOTS, "slot_count", offsetof(request, slot_count)},
     {REQUEST_SLOTS, "slot_bytes", offsetof(request, slot_bytes)},
-};
-
-// clang-format off
-#define NUMBER(key, member) {key, offsetof(daemon_info, member), 0}
-#define TEXT(key, member)   {key, offsetof(daemon_info, member), sizeof((daemon_info){0}.member)}
-// clang-format on
-
-static const struct {
-    const char *key;
-    size_t offset, text_capacity;
-} info_fields[] = {
-    NUMBER("version", version),
-    TEXT("release", release),
-    TEXT("instance", instance),
-    TEXT("note", note),
-    TEXT("backend", device.backend),
-    TEXT("device", device.name),
-    TEXT("libraries", device.libraries),
-    NUMBER("compute_major", device.compute_major),
-    NUMBER("compute_minor", device.compute_minor),
-    NUMBER("memory", device.memory_bytes),
-    NUMBER("upload_rate", rates.upload_bytes),
-    NUMBER("download_rate", rates.download_bytes),
-    NUMBER("sgemm_rate", rates.sgemm_flops),
-    NUMBER("dgemm_rate", rates.dgemm_flops),
-    NUMBER("device_quota", device_quota_bytes),
-    NUMBER("device_used", device_used_bytes),
-    NUMBER("resident_quota", resident_quota_bytes),
-    NUMBER("pinned_quota", pinned_quota_bytes),
-    NUMBER("pinned_used", pinned_used_bytes),
-    NUMBER("inline_quota", inline_quota_bytes),
-    NUMBER("inline_used", inline_used_bytes),
-    NUMBER("max_message", max_message_bytes),
-    NUMBER("max_in_flight", max_in_flight),
 };
 
 static int64_t *number_at(const void *base, size_t offset)
@@ -81,6 +50,8 @@ size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES])
     for (int i = 0; i < COUNT_OF(request_fields); i++)
         if (request_fields[i].op == r->op)
             field_put_int(&w, request_fields[i].key, *number_at(r, request_fields[i].offset));
+    if (*r->token)
+        field_put_text(&w, "token", r->token);
     if (r->op == REQUEST_CALL)
         call_encode(&r->call, &w);
     else if (r->op == REQUEST_PUBLISH)
@@ -94,18 +65,23 @@ static void encode_info(const daemon_info *info, field_writer *w)
 {
     field_writer inner, features;
     field_open_map(w, "info", &inner);
-    for (int i = 0; i < COUNT_OF(info_fields); i++) {
-        if (info_fields[i].text_capacity)
-            field_put_text(&inner, info_fields[i].key, (const char *)info + info_fields[i].offset);
-        else
-            field_put_int(&inner, info_fields[i].key, *number_at(info, info_fields[i].offset));
-    }
+    report_encode(info_fields, info, &inner);
     field_open_map(&inner, "features", &features);
     field_put_flag(&features, op_words[REQUEST_MAP], true);
     field_put_flag(&features, op_words[REQUEST_SLOTS], true);
     field_put_flag(&features, op_words[REQUEST_RING], true);
     field_put_flag(&features, op_words[REQUEST_PUBLISH], true);
+    field_put_flag(&features, op_words[REQUEST_HEALTH], true);
     field_close_map(&inner, &features);
+    field_close_map(w, &inner);
+}
+
+static void encode_report(const char *key, const report_field *fields, const void *record,
+                          field_writer *w)
+{
+    field_writer inner;
+    field_open_map(w, key, &inner);
+    report_encode(fields, record, &inner);
     field_close_map(w, &inner);
 }
 
@@ -130,6 +106,10 @@ size_t reply_encode(const reply *r, char out[MAX_ENCODED_BYTES])
         field_put_int(&w, "handle", r->handle);
     if (r->has_info)
         encode_info(&r->info, &w);
+    if (r->has_health)
+        encode_report("health", health_fields, &r->health, &w);
+    if (r->has_client)
+        encode_report("client", client_fields, &r->client, &w);
     if (r->has_named) {
         field_writer inner;
         field_open_map(&w, "matrix", &inner);
@@ -173,21 +153,17 @@ static void decode_request(field_reader r, void *into)
         named_decode(r, &out->named);
     else if (out->op > REQUEST_PUBLISH)
         name_decode(r, &out->named.id);
+    else if (out->op == REQUEST_HELLO && field_find(r, "token"))
+        field_text(r, "token", out->token, sizeof out->token);
 }
 
-/* A key that an older daemon does not send stays zero. */
-static void decode_info(field_reader r, daemon_info *out)
+static bool decode_report(field_reader r, const char *key, const report_field *fields, void *record)
 {
-    *out = (daemon_info){0};
-    for (int i = 0; i < COUNT_OF(info_fields); i++) {
-        if (!field_find(r, info_fields[i].key))
-            continue;
-        if (info_fields[i].text_capacity)
-            field_text(r, info_fields[i].key, (char *)out + info_fields[i].offset,
-                       info_fields[i].text_capacity);
-        else
-            *number_at(out, info_fields[i].offset) = field_int(r, info_fields[i].key);
-    }
+    const msgpack_object *map = field_find(r, key);
+    if (!map || map->type != MSGPACK_OBJECT_MAP)
+        return false;
+    report_decode(fields, (field_reader){map, r.error}, record);
+    return true;
 }
 
 static void decode_reply(field_reader r, void *into)
@@ -210,10 +186,9 @@ static void decode_reply(field_reader r, void *into)
         field_text(r, "message", out->error.message, sizeof out->error.message);
         field_text(r, "argument", out->error.argument, sizeof out->error.argument);
     }
-    const msgpack_object *info = field_find(r, "info");
-    out->has_info = info && info->type == MSGPACK_OBJECT_MAP;
-    if (out->has_info)
-        decode_info((field_reader){info, r.error}, &out->info);
+    out->has_info = decode_report(r, "info", info_fields, &out->info);
+    out->has_health = decode_report(r, "health", health_fields, &out->health);
+    out->has_client = decode_report(r, "client", client_fields, &out->client);
     const msgpack_object *named = field_find(r, "matrix");
     out->has_named = named && named->type == MSGPACK_OBJECT_MAP;
     if (out->has_named)

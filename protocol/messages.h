@@ -5,7 +5,8 @@
 
 #include "protocol/call.h"
 #include "protocol/framer.h"
-#include "protocol/names.h"
+#include "protocol/reports.h"
+#include "protocol/token.h"
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -26,7 +27,10 @@ typedef enum {
     REQUEST_SLOTS,
     REQUEST_RING,
     REQUEST_WAKE,
-    REQUEST_PUBLISH,
+    REQUEST_HEALTH,
+    REQUEST_CLIENTS,
+    REQUEST_KICK,
+    REQUEST_PUBLISH, /* from here on they have a name */
     REQUEST_OPEN,
     REQUEST_REMOVE,
     REQUEST_LIST,
@@ -38,11 +42,13 @@ typedef struct {
     int64_t id;
     bool queued;
     int64_t payload_bytes;
-    int64_t version;                /* hello: the newest that the client speaks */
-    int64_t bytes;                  /* alloc */
-    int64_t handle;                 /* free and publish */
-    int64_t slot_count, slot_bytes; /* slots */
-    named_matrix named;             /* publish; only its id for open, remove and list */
+    int64_t version;                 /* hello: the newest that the client speaks */
+    char token[MAX_TOKEN_BYTES + 2]; /* hello, over TCP */
+    int64_t client;                  /* clients and kick */
+    int64_t bytes;                   /* alloc */
+    int64_t handle;                  /* free and publish */
+    int64_t slot_count, slot_bytes;  /* slots */
+    named_matrix named;              /* publish; only its id for open, remove and list */
     call call;
 } request;
 
@@ -50,35 +56,6 @@ static inline bool request_takes_descriptor(request_op op)
 {
     return op == REQUEST_MAP || op == REQUEST_SLOTS || op == REQUEST_RING;
 }
-
-/* What a back end says of itself. */
-typedef struct {
-    char backend[16];
-    char name[128];
-    char libraries[160];
-    int64_t compute_major, compute_minor;
-    int64_t memory_bytes;
-} device_info;
-
-/* What the daemon measured when it started, each per second. */
-typedef struct {
-    int64_t upload_bytes, download_bytes;
-    int64_t sgemm_flops, dgemm_flops;
-} device_rates;
-
-/* The answer to `hello` and `info`. Quotas and usage are those of the user who asks. */
-typedef struct {
-    int64_t version;
-    char release[24];
-    char instance[24];
-    char note[256]; /* why the back end is not the GPU's, or empty */
-    device_info device;
-    device_rates rates;
-    int64_t device_quota_bytes, device_used_bytes, resident_quota_bytes;
-    int64_t pinned_quota_bytes, pinned_used_bytes;
-    int64_t inline_quota_bytes, inline_used_bytes;
-    int64_t max_message_bytes, max_in_flight;
-} daemon_info;
 
 typedef enum { REPLY_ANSWER, REPLY_PROGRESS, REPLY_WAKE, REPLY_UNKNOWN } reply_kind;
 
@@ -89,8 +66,10 @@ typedef struct {
     bool fatal; /* the daemon closes the connection after this one */
     int64_t payload_bytes;
     int64_t handle; /* alloc, map and open; 0 otherwise */
-    bool has_info, has_named;
+    bool has_info, has_health, has_client, has_named;
     daemon_info info;
+    daemon_health health;
+    client_report client;
     named_matrix named;
 } reply;
 

@@ -8,10 +8,8 @@
 
 status name_check(const matrix_name *id, failure *error)
 {
-    static const char allowed[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
     const size_t length = strlen(id->name);
-    if (length == 0 || length > MAX_NAME_BYTES || strspn(id->name, allowed) != length)
+    if (length == 0 || length > MAX_NAME_BYTES || strspn(id->name, NAME_LETTERS) != length)
         return fail_argument(
             error, STATUS_ARGUMENT, "name",
             "the name \"%s\" must be 1 to %d ASCII letters, digits, '.', '_' or '-'", id->name,

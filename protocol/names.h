@@ -7,6 +7,8 @@
 
 enum { MAX_NAME_BYTES = 64 };
 
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+
 /* Each has room for one byte too many, so that a name that was cut to fit is still too long. */
 typedef struct {
     char owner[MAX_NAME_BYTES + 2]; /* a user's name or uid; empty for the one who asks */

@@ -17,10 +17,10 @@ const status_row status_table[STATUS_COUNT] = {
     [STATUS_PERMISSION] = {"GPUBLAS_ERR_PERMISSION", "permission denied"},
     [STATUS_SYSTEM] = {"GPUBLAS_ERR_SYSTEM", "a system call failed"},
     [STATUS_LOST] = {"GPUBLAS_ERR_LOST", "the connection is lost"},
-    [STATUS_TIMEOUT] = {"GPUBLAS_ERR_TIMEOUT", "the daemon fell silent"},
+    [STATUS_TIMEOUT] = {"GPUBLAS_ERR_TIMEOUT", "the daemon fell silent, or a deadline passed"},
     [STATUS_DEVICE] = {"GPUBLAS_ERR_DEVICE", "the device failed"},
     [STATUS_PROTOCOL] = {"GPUBLAS_ERR_PROTOCOL", "a message was malformed"},
-    [STATUS_NOT_FOUND] = {"GPUBLAS_ERR_NOT_FOUND", "there is no such named matrix"},
+    [STATUS_NOT_FOUND] = {"GPUBLAS_ERR_NOT_FOUND", "there is no such named matrix or client"},
 };
 
 void failure_set(failure *out, status code, const char *argument, const char *format, ...)

@@ -8,10 +8,18 @@ have() {
     libuv1-dev) pkg-config --exists libuv ;;
     libmsgpack-dev) pkg-config --exists msgpack-c || pkg-config --exists msgpack ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
+    libinih-dev) pkg-config --exists inih ;;
+    libjansson-dev) pkg-config --exists jansson ;;
+    libsodium-dev | libsystemd-dev) pkg-config --exists "${1%-dev}" ;;
+    libmicrohttpd-dev) has_library_file libmicrohttpd.so ;;
     libopenblas0) PATH=$PATH:/sbin ldconfig -p | grep libopenblas.so.0 ;;
     libblas3) has_library_file blas/libblas.so.3 ;;
     libblas-test) has_library_file blas/xblat3d ;;
     liblapack3) has_library_file lapack/liblapack.so.3 ;;
+    libclang-rt-dev) compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
+    systemd) command -v systemd-socket-activate ;;
+    prometheus) command -v promtool ;;
+    openssh-server) PATH=$PATH:/usr/sbin command -v sshd ;;
     r-base-core) command -v Rscript ;;
     python3-venv) /usr/bin/python3 -c 'import ensurepip' ;;
     python3-*) python_with "$python_modules" ;;
@@ -65,7 +73,8 @@ need() {
 }
 
 need_for_building() {
-    need build-essential cmake pkg-config libuv1-dev libmsgpack-dev libopenblas0 "$@"
+    need build-essential cmake pkg-config libuv1-dev libmsgpack-dev libopenblas0 \
+        libinih-dev libjansson-dev libmicrohttpd-dev libsodium-dev libsystemd-dev "$@"
 }
 
 # build FOLDER [CMAKE-OPTION]...

@@ -1,6 +1,6 @@
 add_library(planner STATIC
   plan/builder.c plan/lower.c plan/plan.c plan/product.c plan/quaternion.c plan/sweep.c
-  plan/symmetry.c plan/triangular.c plan/whole.c hazards.c policy.c)
+  plan/symmetry.c plan/triangular.c plan/whole.c fairness.c hazards.c policy.c quotas.c)
 target_link_libraries(planner PUBLIC protocol m)
 
 add_library(cpu_backend STATIC
@@ -10,10 +10,12 @@ target_link_libraries(cpu_backend PUBLIC protocol Threads::Threads m ${CMAKE_DL_
 target_compile_options(cpu_backend PRIVATE -fno-strict-aliasing)
 
 add_executable(gpublasd
-  account.c batcher.c buffers.c calibration.c connection.c device.c engine.c executor.c intake.c
-  listener.c log.c main.c mapping.c names.c outlet.c quick.c ring_reader.c server.c session.c
-  settings.c staging.c task.c unpinning.c)
-target_link_libraries(gpublasd PRIVATE planner cpu_backend PkgConfig::LIBUV)
+  account.c batcher.c buffers.c calibration.c command_line.c config_file.c connection.c desk.c
+  device.c disposal.c doors.c engine.c executor.c intake.c listener.c log.c main.c mapping.c
+  metrics.c names.c outlet.c patrol.c quick.c reload.c ring_reader.c roster.c server.c session.c
+  settings.c staging.c supervisor.c task.c tokens.c traffic.c unpinning.c)
+target_include_directories(gpublasd SYSTEM PRIVATE ${HTTP_INCLUDE})
+target_link_libraries(gpublasd PRIVATE planner cpu_backend PkgConfig::LIBUV PkgConfig::SERVICE ${HTTP})
 target_compile_definitions(gpublasd PRIVATE CUDA_MODULE_FROM_BIN="../lib/gpublas/backend-cuda.so")
 install(TARGETS gpublasd RUNTIME DESTINATION bin)
 

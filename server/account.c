@@ -1,77 +1,138 @@
 #include "server/account.h"
 
+#include "protocol/backoff.h"
+
 #include <assert.h>
 #include <inttypes.h>
-#include <search.h>
+#include <pwd.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-/* Linux gives a process about 65,000 mappings, after which every mmap fails. */
-enum { MAX_MAPPINGS = 16384, MAX_HANDLES = 1 << 20, MAX_NAMES = 1 << 16 };
-
-static const struct {
-    const char *name;
-    bool counts_bytes;
-} resources[RESOURCE_COUNT] = {
-    [RESOURCE_DEVICE] = {"device memory", true},
-    [RESOURCE_RESIDENT] = {"device memory for resident buffers", true},
-    [RESOURCE_PINNED] = {"pinned host memory", true},
-    [RESOURCE_INLINE] = {"memory for inline operands", true},
-    [RESOURCE_MAPPINGS] = {"shared mappings", false},
-    [RESOURCE_HANDLES] = {"buffers", false},
-    [RESOURCE_NAMES] = {"named matrices", false},
+enum {
+    MAX_STRANGERS = 1024,
+    QUICK_LOOKUP_US = 20000, /* once for each user, so that a first `status` has the name */
 };
 
-static void set_limits(int64_t limit[RESOURCE_COUNT], int64_t device_bytes, quotas q)
+void ledger_set_quotas(ledger *l, const quotas *q)
 {
-    limit[RESOURCE_DEVICE] = device_bytes;
-    limit[RESOURCE_RESIDENT] =
-        device_bytes - clamp64(device_bytes / 8, MIN_DEVICE_QUOTA_BYTES / 2, 256 * MIB);
-    limit[RESOURCE_PINNED] = q.pinned_bytes;
-    limit[RESOURCE_INLINE] = q.inline_bytes;
-    limit[RESOURCE_MAPPINGS] = MAX_MAPPINGS;
-    limit[RESOURCE_HANDLES] = MAX_HANDLES;
-    limit[RESOURCE_NAMES] = MAX_NAMES;
-}
-
-void ledger_init(ledger *l, quotas q)
-{
-    *l = (ledger){.lock = PTHREAD_MUTEX_INITIALIZER};
-    set_limits(l->total.limit, q.device_bytes, q);
-    set_limits(l->user_limit, min64(q.user_device_bytes, q.device_bytes), q);
-}
-
-void ledger_destroy(ledger *l)
-{
-    tdestroy(l->accounts, free);
-}
-
-static int by_uid(const void *left, const void *right)
-{
-    const account *a = left, *b = right;
-    return (a->uid > b->uid) - (a->uid < b->uid);
-}
-
-account *ledger_account(ledger *l, uid_t uid)
-{
-    account *fresh = malloc(sizeof *fresh);
-    if (!fresh)
-        return NULL;
-    *fresh = (account){.uid = uid, .ledger = l};
-    for (int r = 0; r < RESOURCE_COUNT; r++)
-        fresh->own.limit[r] = l->user_limit[r];
     pthread_mutex_lock(&l->lock);
-    account **node = tsearch(fresh, &l->accounts, by_uid);
-    account *found = node ? *node : NULL;
+    l->quotas = q;
+    l->total.limit = quotas_for_daemon(q, &l->capacity);
+    account *a;
+    SLIST_FOREACH (a, &l->accounts, link)
+        a->own.limit = quotas_for_user(q, &l->total.limit, a->id);
+    l->strangers.own.limit.of[RESOURCE_CONNECTIONS] =
+        clamp64(l->total.limit.of[RESOURCE_CONNECTIONS] / 16, 1, MAX_STRANGERS);
     pthread_mutex_unlock(&l->lock);
-    if (found != fresh)
-        free(fresh);
-    return found;
+}
+
+bool ledger_open(ledger *l, capacity c, const quotas *q)
+{
+    *l = (ledger){.lock = PTHREAD_MUTEX_INITIALIZER,
+                  .capacity = c,
+                  .strangers = {.ledger = l, .id = "(no token yet)"}};
+    ledger_set_quotas(l, q);
+    return worker_start(&l->lookups, "lookups");
+}
+
+void ledger_close(ledger *l)
+{
+    worker_stop(&l->lookups);
+    for (account *a = SLIST_FIRST(&l->accounts), *next; a; a = next) {
+        next = SLIST_NEXT(a, link);
+        free(a);
+    }
+}
+
+/* An id counts before a name, as a user may be called 1000. */
+static account *find(ledger *l, const char *user, bool also_by_name)
+{
+    account *a, *named = NULL;
+    pthread_mutex_lock(&l->lock);
+    SLIST_FOREACH (a, &l->accounts, link) {
+        if (strcmp(a->id, user) == 0)
+            break;
+        if (also_by_name && strcmp(account_name(a), user) == 0)
+            named = a;
+    }
+    pthread_mutex_unlock(&l->lock);
+    return a ? a : named;
+}
+
+account *ledger_find(ledger *l, const char *user)
+{
+    return find(l, user, true);
+}
+
+static account *add(ledger *l, const char *id, int64_t rank)
+{
+    account *a = malloc(sizeof *a);
+    if (!a)
+        return NULL;
+    *a = (account){.ledger = l, .rank = rank, .is_admin = rank == 0 || rank == geteuid()};
+    snprintf(a->id, sizeof a->id, "%s", id);
+    snprintf(a->name, sizeof a->name, "%s", id);
+    pthread_mutex_lock(&l->lock);
+    a->own.limit = quotas_for_user(l->quotas, &l->total.limit, id);
+    SLIST_INSERT_HEAD(&l->accounts, a, link);
+    pthread_mutex_unlock(&l->lock);
+    return a;
+}
+
+static void look_up(worker_task *task)
+{
+    account *a = (account *)task;
+    struct passwd user, *found = NULL;
+    char texts[16 << 10];
+    getpwuid_r((uid_t)a->rank, &user, texts, sizeof texts, &found);
+    bool is_usable = found && *user.pw_name && strlen(user.pw_name) <= MAX_NAME_BYTES;
+    for (const char *letter = is_usable ? user.pw_name : ""; *letter; letter++)
+        is_usable &= *letter > ' ' && *letter <= '~' && *letter != '/';
+    if (is_usable)
+        snprintf(a->name, sizeof a->name, "%s", user.pw_name);
+    a->is_named = true;
+    sem_post(&a->named);
+}
+
+account *ledger_local_account(ledger *l, uid_t uid)
+{
+    char id[16];
+    snprintf(id, sizeof id, "%u", (unsigned)uid);
+    account *a = find(l, id, false);
+    if (a || !(a = add(l, id, uid)))
+        return a;
+    sem_init(&a->named, 0, 0);
+    worker_post(&l->lookups, &a->lookup, look_up);
+    const struct timespec deadline = timespec_from_us(clock_us() + QUICK_LOOKUP_US);
+    sem_clockwait(&a->named, CLOCK_MONOTONIC, &deadline);
+    return a;
+}
+
+account *ledger_token_account(ledger *l, const char *id)
+{
+    account *a = find(l, id, false);
+    if (!a && (a = add(l, id, (int64_t)UINT32_MAX + ++l->token_users)))
+        a->is_named = true;
+    return a;
+}
+
+balance ledger_balance(ledger *l)
+{
+    pthread_mutex_lock(&l->lock);
+    const balance total = l->total;
+    pthread_mutex_unlock(&l->lock);
+    return total;
+}
+
+static int64_t room_in(const balance *b, resource r)
+{
+    return max64(b->limit.of[r] - b->used.of[r], 0);
 }
 
 static int64_t room(const account *a, resource r)
 {
-    const balance *total = &a->ledger->total;
-    return min64(a->own.limit[r] - a->own.used[r], total->limit[r] - total->used[r]);
+    return min64(room_in(&a->own, r), room_in(&a->ledger->total, r));
 }
 
 bool account_charge(account *a, resource r, int64_t amount)
@@ -79,8 +140,8 @@ bool account_charge(account *a, resource r, int64_t amount)
     pthread_mutex_lock(&a->ledger->lock);
     const bool fits = amount <= room(a, r);
     if (fits) {
-        a->own.used[r] += amount;
-        a->ledger->total.used[r] += amount;
+        a->own.used.of[r] += amount;
+        a->ledger->total.used.of[r] += amount;
     }
     pthread_mutex_unlock(&a->ledger->lock);
     return fits;
@@ -89,9 +150,9 @@ bool account_charge(account *a, resource r, int64_t amount)
 void account_release(account *a, resource r, int64_t amount)
 {
     pthread_mutex_lock(&a->ledger->lock);
-    assert(amount <= a->own.used[r]);
-    a->own.used[r] -= amount;
-    a->ledger->total.used[r] -= amount;
+    assert(amount <= a->own.used.of[r]);
+    a->own.used.of[r] -= amount;
+    a->ledger->total.used.of[r] -= amount;
     pthread_mutex_unlock(&a->ledger->lock);
 }
 
@@ -99,36 +160,59 @@ status account_require(account *a, resource r, int64_t amount, failure *error)
 {
     if (account_charge(a, r, amount))
         return STATUS_OK;
-    if (!resources[r].counts_bytes)
-        return fail(error, STATUS_LIMIT, "the limit of %" PRId64 " %s is reached",
-                    account_limit(a, r), resources[r].name);
-    return fail(error, STATUS_NO_MEMORY, "out of %s: %s wanted, but %s of the quota of %s is free",
-                resources[r].name, format_size(amount).text, format_size(account_room(a, r)).text,
-                format_size(account_limit(a, r)).text);
+    pthread_mutex_lock(&a->ledger->lock);
+    const balance *total = &a->ledger->total;
+    const bool is_own = room_in(&a->own, r) < room_in(total, r);
+    const balance tightest = is_own ? a->own : *total;
+    pthread_mutex_unlock(&a->ledger->lock);
+
+    const resource_row *keyed = &resource_table[r == RESOURCE_RESIDENT ? RESOURCE_DEVICE : r];
+    const char *whose = is_own ? "the user's" : "the daemon's";
+    const char *key = is_own ? keyed->user_key : keyed->daemon_key;
+    if (!resource_table[r].counts_bytes)
+        return fail(error, STATUS_LIMIT, "%s limit of %" PRId64 " %s is reached (setting: %s)",
+                    whose, tightest.limit.of[r], resource_table[r].name, key);
+    return fail(error, STATUS_NO_MEMORY,
+                "out of %s: %s wanted, but %s of %s quota of %s is free (setting: %s)",
+                resource_table[r].name, format_size(amount).text,
+                format_size(room_in(&tightest, r)).text, whose,
+                format_size(tightest.limit.of[r]).text, key);
 }
 
-int64_t account_limit(const account *a, resource r)
+static int64_t read_locked(account *a, const int64_t *amount)
 {
-    return min64(a->own.limit[r], a->ledger->total.limit[r]);
+    pthread_mutex_lock(&a->ledger->lock);
+    const int64_t value = *amount;
+    pthread_mutex_unlock(&a->ledger->lock);
+    return value;
+}
+
+int64_t account_limit(account *a, resource r)
+{
+    return read_locked(a, &a->own.limit.of[r]);
 }
 
 int64_t account_used(account *a, resource r)
 {
-    pthread_mutex_lock(&a->ledger->lock);
-    const int64_t used = a->own.used[r];
-    pthread_mutex_unlock(&a->ledger->lock);
-    return used;
+    return read_locked(a, &a->own.used.of[r]);
 }
 
-int64_t account_room(account *a, resource r)
+static int64_t eventual_bytes(const balance *b)
 {
-    pthread_mutex_lock(&a->ledger->lock);
-    const int64_t left = room(a, r);
-    pthread_mutex_unlock(&a->ledger->lock);
-    return left;
+    return max64(b->limit.of[RESOURCE_DEVICE] - b->used.of[RESOURCE_RESIDENT], 0);
 }
 
-int64_t account_reserve_bytes(const account *a)
+device_allowance account_allowance(account *a)
 {
-    return account_limit(a, RESOURCE_DEVICE) - account_limit(a, RESOURCE_RESIDENT);
+    const balance *own = &a->own;
+    pthread_mutex_lock(&a->ledger->lock);
+    const device_allowance out = {
+        .room_bytes = room(a, RESOURCE_DEVICE),
+        .eventual_bytes = min64(eventual_bytes(own), eventual_bytes(&a->ledger->total)),
+        .reserve_bytes = own->limit.of[RESOURCE_DEVICE] - own->limit.of[RESOURCE_RESIDENT],
+        .own_limit_binds =
+            room_in(own, RESOURCE_DEVICE) < room_in(&a->ledger->total, RESOURCE_DEVICE),
+        .holds_workspace = own->used.of[RESOURCE_DEVICE] > own->used.of[RESOURCE_RESIDENT]};
+    pthread_mutex_unlock(&a->ledger->lock);
+    return out;
 }

@@ -1,54 +1,65 @@
 /* One account per user, which every allocation charges. A charge must fit both the user's limit
- * and the daemon's. Accounts last as long as their ledger. Any thread may call. */
+ * and the daemon's. A lowered limit takes nothing back; it only refuses more. Accounts last as long
+ * as their ledger. Any thread may call, except where noted. */
 #ifndef SERVER_ACCOUNT_H
 #define SERVER_ACCOUNT_H
 
-#include "protocol/numbers.h"
-#include "protocol/status.h"
+#include "server/fairness.h"
+#include "server/quotas.h"
+#include "server/worker.h"
 
-#include <pthread.h>
+#include <semaphore.h>
 #include <sys/types.h>
 
-typedef enum {
-    RESOURCE_DEVICE,   /* bytes of resident buffers and of calls' workspaces */
-    RESOURCE_RESIDENT, /* bytes of resident buffers alone; the difference is the calls' reserve */
-    RESOURCE_PINNED,   /* bytes of shared arrays and slots */
-    RESOURCE_INLINE,   /* bytes of requests' and replies' payloads */
-    RESOURCE_MAPPINGS,
-    RESOURCE_HANDLES,
-    RESOURCE_NAMES,
-    RESOURCE_COUNT
-} resource;
-
 typedef struct {
-    int64_t limit[RESOURCE_COUNT], used[RESOURCE_COUNT];
+    amounts limit, used;
 } balance;
 
-typedef struct {
-    pthread_mutex_t lock;
-    balance total;
-    int64_t user_limit[RESOURCE_COUNT];
-    void *accounts; /* a tsearch tree, by uid */
-} ledger;
-
-typedef struct {
-    uid_t uid;
-    ledger *ledger;
+typedef struct account {
+    worker_task lookup;
+    SLIST_ENTRY(account) link;
+    struct ledger *ledger;
+    char id[MAX_NAME_BYTES + 1]; /* a uid, or a token's user */
+    int64_t rank;                /* the uid, or a number past all of those */
+    bool is_admin;
+    char name[MAX_NAME_BYTES + 1];
+    atomic_bool is_named;
+    sem_t named;
     balance own;
+    share share;              /* the executor's, */
+    int64_t crowded_until_us; /* as is this */
 } account;
 
-typedef struct {
-    int64_t device_bytes, user_device_bytes, pinned_bytes, inline_bytes;
-} quotas;
+typedef struct ledger {
+    pthread_mutex_t lock;
+    balance total;
+    capacity capacity;
+    SLIST_HEAD(, account) accounts;
+    int64_t token_users;
+    const quotas *quotas; /* the loop thread's */
+    worker lookups;       /* a user's name may have to come over the network */
+    account strangers;    /* holds the TCP connections that have not yet shown a token */
+} ledger;
 
-/* Enough for the reserve to hold two of the smallest plans. */
-#define MIN_DEVICE_QUOTA_BYTES (16 * KIB)
+bool ledger_open(ledger *l, capacity c, const quotas *q);
+void ledger_close(ledger *l);
 
-void ledger_init(ledger *l, quotas q);
-void ledger_destroy(ledger *l);
+/* These three are for the loop thread. The quotas must last until they are replaced. An account is
+ * NULL if there is no memory. */
+void ledger_set_quotas(ledger *l, const quotas *q);
+account *ledger_local_account(ledger *l, uid_t uid);
+account *ledger_token_account(ledger *l, const char *id);
 
-/* NULL if there is no memory. */
-account *ledger_account(ledger *l, uid_t uid);
+/* By id or by name; NULL if no such user has connected. */
+account *ledger_find(ledger *l, const char *user);
+
+balance ledger_balance(ledger *l);
+
+/* Its id, until its name is known. */
+static inline const char *account_name(const account *a)
+{
+    return a->is_named ? a->name : a->id;
+}
 
 bool account_charge(account *a, resource r, int64_t amount);
 void account_release(account *a, resource r, int64_t amount);
@@ -56,11 +67,17 @@ void account_release(account *a, resource r, int64_t amount);
 /* The same charge, with a sentence that names the limit if it fails. */
 status account_require(account *a, resource r, int64_t amount, failure *error);
 
-int64_t account_limit(const account *a, resource r);
+int64_t account_limit(account *a, resource r);
 int64_t account_used(account *a, resource r);
-int64_t account_room(account *a, resource r);
 
-/* Device memory that resident buffers cannot take, so that calls can always run. */
-int64_t account_reserve_bytes(const account *a);
+typedef struct {
+    int64_t room_bytes;
+    int64_t eventual_bytes; /* once every running call has given its workspace back */
+    int64_t reserve_bytes;  /* what resident buffers cannot take, so that calls can always run */
+    bool holds_workspace;
+    bool own_limit_binds; /* rather than the daemon's */
+} device_allowance;
+
+device_allowance account_allowance(account *a);
 
 #endif

@@ -1,7 +1,6 @@
 #include "server/batcher.h"
 
-/* A primitive that needs a launch of its own takes the executor far longer. */
-enum { LAUNCH_WEIGHT = 32 };
+#include "server/traffic.h"
 
 void batcher_init(batcher *b, device *d)
 {
@@ -16,8 +15,9 @@ void batcher_init(batcher *b, device *d)
 void batcher_land(batcher *b)
 {
     for (batch_queue *q = b->queues; q < b->queues + SHORT_LANES; q++) {
-        while (q->landed < q->launched && q->lane->streams[QUEUE_RUN]->reached >=
-                                              q->tickets[q->landed % MAX_BATCHES_UNDER_WAY]) {
+        while (q->landed < q->launched &&
+               q->lane->streams[QUEUE_RUN]->reached >=
+                   q->bookings[q->landed % MAX_BATCHES_UNDER_WAY].ticket) {
             q->landed++;
             q->lane->users--;
         }
@@ -51,8 +51,8 @@ void batcher_launch(batcher *b)
     for (batch_queue *q = b->queues; q < b->queues + SHORT_LANES; q++) {
         if (q->count == 0)
             continue;
-        q->tickets[q->launched++ % MAX_BATCHES_UNDER_WAY] =
-            device_run_batch(b->device, q->lane->streams[QUEUE_RUN], q->items, q->count);
+        traffic_run_batch(b->device, q->lane->streams[QUEUE_RUN], q->items, q->count,
+                          &q->bookings[q->launched++ % MAX_BATCHES_UNDER_WAY]);
         q->lane->users++;
         q->count = q->weight = 0;
     }

@@ -10,7 +10,7 @@ typedef struct {
     lane *lane;
     int count, weight; /* of the batch being gathered */
     int64_t launched, landed;
-    int64_t tickets[MAX_BATCHES_UNDER_WAY];
+    booking bookings[MAX_BATCHES_UNDER_WAY];
     primitive items[MAX_BATCH];
 } batch_queue;
 
@@ -22,7 +22,7 @@ typedef struct {
 
 void batcher_init(batcher *b, device *d);
 
-/* Call at the start of a turn, after `device_poll`. */
+/* Call at the start of a turn, after `traffic_poll`. */
 void batcher_land(batcher *b);
 
 /* The queue with the least work under way. */

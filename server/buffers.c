@@ -1,11 +1,15 @@
 #include "server/buffers.h"
 
+#include "server/traffic.h"
+
 #include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
 
 /* Back ends round allocations up to about this, so the charge does too. */
 enum { GRANULE_BYTES = 256 };
+
+enum { CROWDED_US = 1000000 };
 
 static int by_handle(const void *left, const void *right)
 {
@@ -17,6 +21,19 @@ const buffer *buffers_find(const buffer_table *t, int64_t handle)
 {
     buffer **node = tfind(&(buffer){.handle = handle}, &t->tree, by_handle);
     return node ? *node : NULL;
+}
+
+void buffers_note_crowding(buffer_table *t)
+{
+    const bool is_own = account_allowance(t->account).own_limit_binds;
+    *(is_own ? &t->account->crowded_until_us : &t->device->crowded_until_us) =
+        device_now_us(t->device) + CROWDED_US;
+}
+
+bool buffers_are_crowded(const buffer_table *t)
+{
+    return device_now_us(t->device) <
+           max64(t->account->crowded_until_us, t->device->crowded_until_us);
 }
 
 static void release_charges(account *a, int64_t bytes)
@@ -34,14 +51,22 @@ void storage_release(storage *s)
     free(s);
 }
 
+static void count(buffer *b, int64_t bytes)
+{
+    meter_add(b->mapping ? &b->table->pinned_bytes : &b->table->device_bytes,
+              bytes - b->counted_bytes);
+    b->counted_bytes = bytes;
+}
+
 static void destroy(void *node)
 {
     buffer *b = node;
+    count(b, 0);
     if (b->mapping)
         mapping_destroy(b->mapping);
     if (b->storage)
         storage_release(b->storage);
-    account_release(b->account, RESOURCE_HANDLES, 1);
+    account_release(b->table->account, RESOURCE_HANDLES, 1);
     free(b);
 }
 
@@ -58,7 +83,7 @@ static bool add_buffer(buffer_table *t, job *j)
         return false;
     j->buffer = malloc(sizeof *j->buffer);
     if (j->buffer) {
-        *j->buffer = (buffer){.handle = ++t->last_handle, .account = t->account};
+        *j->buffer = (buffer){.handle = ++t->last_handle, .table = t};
         if (tsearch(j->buffer, &t->tree, by_handle))
             return true;
     }
@@ -96,7 +121,7 @@ void buffers_share(buffer_table *t, job *j, storage *s, int64_t bytes)
 }
 
 /* Pooled memory holds other clients' data. */
-static void zero(device *d, buffer *b)
+static void zero(buffer_table *t, const buffer *b)
 {
     const int64_t granule_elements = GRANULE_BYTES / type_bytes(TYPE_C128);
     const primitive fill = {.op = OP_FILL,
@@ -105,10 +130,9 @@ static void zero(device *d, buffer *b)
                             .n = b->storage->charged_bytes / GRANULE_BYTES,
                             .arrays = {b->address},
                             .strides = {granule_elements}};
-    b->zeroed_on =
-        device_pick_lane(d, b->bytes <= 64 * MIB ? CLASS_SHORT : CLASS_LONG)->streams[QUEUE_UP];
-    d->backend->run(b->zeroed_on->handle, &fill);
-    b->zeroed_at = device_mark(d, b->zeroed_on);
+    t->device->backend->run(t->zeroed_on->handle, &fill);
+    t->zeroing = (booking){.owner = &t->account->share, .kind = QUEUE_RUN};
+    traffic_book(t->device, t->zeroed_on, &t->zeroing);
 }
 
 static outcome begin_alloc(buffer_table *t, job *j)
@@ -122,8 +146,13 @@ static outcome begin_alloc(buffer_table *t, job *j)
     const int64_t bytes = round_up(j->request.bytes, GRANULE_BYTES);
     if (account_require(t->account, RESOURCE_RESIDENT, bytes, error) != STATUS_OK)
         return OUTCOME_DONE;
+    t->zeroed_on = device_pick_lane(t->device, bytes <= 64 * MIB ? CLASS_SHORT : CLASS_LONG)
+                       ->streams[QUEUE_UP];
+    const bool has_turn = traffic_allows(t->device, t->zeroed_on, &t->account->share);
     /* It is within the quota, so only running calls' workspaces can be in the way. */
-    if (!account_charge(t->account, RESOURCE_DEVICE, bytes)) {
+    if (!has_turn || !account_charge(t->account, RESOURCE_DEVICE, bytes)) {
+        if (has_turn)
+            buffers_note_crowding(t);
         account_release(t->account, RESOURCE_RESIDENT, bytes);
         return OUTCOME_WAITING;
     }
@@ -138,8 +167,10 @@ static outcome begin_alloc(buffer_table *t, job *j)
     }
     *s = (storage){address, bytes, t->device, t->account, .references = 1};
     j->begun = add_resident(t, j, s, j->request.bytes);
-    if (j->begun)
-        zero(t->device, j->buffer);
+    if (j->begun) {
+        count(j->buffer, bytes);
+        zero(t, j->buffer);
+    }
     storage_release(s);
     return j->begun ? OUTCOME_MOVED : OUTCOME_DONE;
 }
@@ -148,7 +179,7 @@ outcome buffers_alloc(buffer_table *t, job *j)
 {
     if (!j->begun)
         return begin_alloc(t, j);
-    return j->buffer->zeroed_on->reached < j->buffer->zeroed_at ? OUTCOME_WAITING : conclude(t, j);
+    return t->zeroed_on->reached < t->zeroing.ticket ? OUTCOME_WAITING : conclude(t, j);
 }
 
 outcome buffers_map(buffer_table *t, job *j)
@@ -164,6 +195,7 @@ outcome buffers_map(buffer_table *t, job *j)
     mapping_check_pinned(b->mapping, &j->reply.error);
     b->address = b->mapping->pinned;
     b->bytes = b->mapping->bytes;
+    count(b, b->bytes);
     return conclude(t, j);
 }
 

@@ -24,16 +24,18 @@ typedef struct buffer {
     char *address;    /* for the back end */
     mapping *mapping; /* for a shared buffer, */
     storage *storage; /* or for a resident one */
-    account *account;
-    stream *zeroed_on;
-    int64_t zeroed_at;
+    struct buffer_table *table;
+    int64_t counted_bytes; /* in its table's totals */
 } buffer;
 
-typedef struct {
+typedef struct buffer_table {
     device *device;
     account *account;
     void *tree; /* tsearch, by handle */
     int64_t last_handle;
+    stream *zeroed_on; /* by the one `alloc` that can be under way */
+    booking zeroing;
+    meter device_bytes, pinned_bytes; /* what this connection has allocated, workspaces included */
 } buffer_table;
 
 const buffer *buffers_find(const buffer_table *t, int64_t handle);
@@ -44,6 +46,11 @@ outcome buffers_free(buffer_table *t, job *j);
 
 /* Answers the job with a new handle to the storage's first `bytes`. */
 void buffers_share(buffer_table *t, job *j, storage *s, int64_t bytes);
+
+/* For a while after a request has waited for device memory, the calls that compete with it take
+ * little, so that its turn comes. */
+void buffers_note_crowding(buffer_table *t);
+bool buffers_are_crowded(const buffer_table *t);
 
 /* No stream may still be using them. */
 void buffers_clear(buffer_table *t);

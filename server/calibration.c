@@ -11,10 +11,11 @@ enum {
 
 static void finish(device *d, stream *s)
 {
-    const int64_t ticket = device_mark(d, s);
-    while (s->reached < ticket && !d->backend->failure())
-        if (!device_poll(d))
-            backoff_spin(false);
+    d->backend->mark(s->handle);
+    s->marked++;
+    while ((s->reached = d->backend->marks_reached(s->handle)) < s->marked &&
+           !d->backend->failure())
+        backoff_spin(false);
 }
 
 static int64_t operands_bytes(element_type type, int64_t size)
@@ -54,7 +55,8 @@ static void warm_up_batch(device *d, stream *s, primitive p, int count)
         items[i] = p;
         items[i].arrays[2] = (char *)p.arrays[2] + i * p.strides[2] * type_bytes(p.type);
     }
-    device_run_batch(d, s, items, count);
+    d->backend->run_batch(s->handle, items, count);
+    s->marked++;
 }
 
 /* Kernels load lazily, and loading one can stall every stream. This also shows early whether the

@@ -1,62 +1,52 @@
 #include "server/connection.h"
 
-#include "server/intake.h"
-#include "server/log.h"
-#include "server/outlet.h"
+#include "server/desk.h"
 
+#include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-struct connection {
-    uv_poll_t poll;
-    connections *all;
-    LIST_ENTRY(connection) open;
-    TAILQ_ENTRY(connection) starved;
-    pid_t pid;
-
-    int unanswered; /* jobs that are submitted and not yet written */
-    int watched_events;
-    bool is_starved;
-    bool input_ended;
-    bool peer_shut_down; /* it sends no more, but may still be reading */
-    bool is_closed;
-    int closings_left; /* libuv's of the handle, and the executor's of the session */
-
-    session session;
-    job wake, last, end;
-    intake intake;
-    outlet outlet;
-};
-
 static void on_poll(uv_poll_t *handle, int result, int events);
+
+typedef struct {
+    char text[192];
+} label;
+
+static label label_of(const connection *c)
+{
+    label out;
+    char process[24];
+    snprintf(process, sizeof process, "process %d", (int)c->peer.pid);
+    snprintf(out.text, sizeof out.text, "client %" PRId64 " (%s, user %s)", c->id,
+             *c->peer.address ? c->peer.address : process, account_name(c->peer.account));
+    return out;
+}
 
 static void set_starved(connection *c, bool starved)
 {
     if (starved && !c->is_starved)
-        TAILQ_INSERT_TAIL(&c->all->starved, c, starved);
+        TAILQ_INSERT_TAIL(&c->roster->starved, c, starved);
     if (!starved && c->is_starved)
-        TAILQ_REMOVE(&c->all->starved, c, starved);
+        TAILQ_REMOVE(&c->roster->starved, c, starved);
+    c->roster->starved_count += starved - c->is_starved;
     c->is_starved = starved;
 }
 
 static void release_jobs(connection *c, mail_queue *jobs)
 {
     for (job *j; (j = (job *)mail_pop(jobs)); c->unanswered--)
-        c->all->memory_was_freed |= intake_release(&c->intake, j);
+        c->roster->memory_was_freed |= intake_release(&c->intake, j);
 }
 
 static void count_closing(connection *c)
 {
     if (--c->closings_left > 0)
         return;
-    connections *all = c->all;
-    LIST_REMOVE(c, open);
     close(c->intake.socket);
-    free(c);
-    if (LIST_EMPTY(&all->open))
-        all->on_last_gone(all);
+    account_release(c->peer.account, RESOURCE_CONNECTIONS, 1);
+    roster_forget(c->roster, c);
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -66,35 +56,77 @@ static void on_closed(uv_handle_t *handle)
 
 static void submit(connection *c, job *j)
 {
+    c->has_session = true;
     j->connection = c;
     j->session = &c->session;
-    executor_submit(c->all->executor, j);
+    executor_submit(c->roster->executor, j);
 }
 
 /* The connection lives on until libuv and the executor have both let go of it. */
 static void close_connection(connection *c)
 {
-    if (c->is_closed)
-        return;
-    log_line(LEVEL_DEBUG, "process %d disconnected", (int)c->pid);
+    log_line(LEVEL_DEBUG, "%s disconnected", label_of(c).text);
     c->is_closed = true;
-    c->closings_left = 2;
+    c->closings_left = 1 + c->has_session;
     set_starved(c, false);
     mail_queue dropped = STAILQ_HEAD_INITIALIZER(dropped);
     outlet_discard(&c->outlet, &dropped);
     release_jobs(c, &dropped);
     intake_destroy(&c->intake);
-    c->all->memory_was_freed = true;
+    c->roster->memory_was_freed = true;
     uv_close((uv_handle_t *)&c->poll, on_closed);
     shutdown(c->intake.socket, SHUT_RDWR);
-    submit(c, &c->end);
+    if (c->has_session)
+        submit(c, &c->end);
 }
 
-/* Whether the client has closed its socket, as opposed to shutting down only its sending half. */
+static void log_drop(const connection *c, const failure *cause)
+{
+    log_line(LEVEL_WARNING, "dropping %s: %s", label_of(c).text, cause->message);
+}
+
+void connection_dismiss(connection *c, const failure *cause)
+{
+    if (c->is_closed)
+        return;
+    log_drop(c, cause);
+    c->roster->meters->errors[cause->code]++;
+    outlet_say_last(&c->outlet, cause);
+    close_connection(c);
+}
+
+/* Whether the client has closed its socket, as opposed to shutting down only its sending half. TCP
+ * tells those apart only once something is written, which `progress` sees to. */
 static bool has_hung_up(const connection *c)
 {
     struct pollfd socket = {.fd = c->intake.socket};
     return poll(&socket, 1, 0) > 0;
+}
+
+static void answer(connection *c, job *j)
+{
+    if (!job_has_failed(j))
+        desk_answer(c, j);
+    if (job_has_failed(j))
+        c->roster->meters->errors[j->reply.error.code]++;
+    outlet_add(&c->outlet, j);
+}
+
+/* Until a request needs the executor there is no order to keep, so the desk answers at once. That
+ * is how a daemon whose executor is stuck can still say so. */
+static void dispatch(connection *c, job *j)
+{
+    if (j->request.op == REQUEST_HELLO && !job_has_failed(j))
+        desk_identify(c, j);
+    if (j->reply.fatal)
+        log_drop(c, &j->reply.error);
+    c->is_welcome |= !j->reply.fatal;
+    c->input_ended = j->reply.fatal;
+    c->unanswered++;
+    if (!c->has_session && (j->reply.fatal || (desk_takes(j->request.op) && !j->request.queued)))
+        answer(c, j);
+    else
+        submit(c, j);
 }
 
 /* Returns whether it wants more bytes. */
@@ -104,30 +136,34 @@ static bool read_requests(connection *c)
         job *j = NULL;
         const intake_result result = intake_next(&c->intake, &j);
         set_starved(c, result == INTAKE_NEEDS_MEMORY);
-        c->input_ended = result == INTAKE_ENDED || (j && j->reply.fatal);
-        if (result == INTAKE_NEEDS_BYTES || result == INTAKE_NEEDS_MEMORY)
+        if (result == INTAKE_JOB)
+            dispatch(c, j);
+        else if (result == INTAKE_ENDED)
+            c->input_ended = true;
+        else if (result != INTAKE_WAKE)
             return result == INTAKE_NEEDS_BYTES;
-        if (result == INTAKE_WAKE && !atomic_exchange(&c->session.has_wake, true))
-            executor_submit(c->all->executor, &c->wake);
-        if (j && j->reply.fatal)
-            log_line(LEVEL_WARNING, "dropping process %d: %s", (int)c->pid, j->reply.error.message);
-        c->unanswered += (j != NULL) + c->input_ended;
-        if (j)
-            submit(c, j);
-        if (c->input_ended)
+        else if (c->has_session && !atomic_exchange(&c->session.has_wake, true))
+            submit(c, &c->wake);
+        if (c->input_ended && c->has_session) {
+            c->unanswered++;
             submit(c, &c->last);
+        }
     }
     return false;
 }
 
-static void service(connection *c)
+void connection_service(connection *c)
 {
     if (c->is_closed)
         return;
-    mail_queue written = STAILQ_HEAD_INITIALIZER(written);
-    const outlet_result output = outlet_flush(&c->outlet, &written);
-    release_jobs(c, &written);
-    const bool wants_bytes = output != OUTLET_BROKEN && read_requests(c);
+    outlet_result output;
+    bool wants_bytes;
+    do { /* again if the desk has answered */
+        mail_queue written = STAILQ_HEAD_INITIALIZER(written);
+        output = outlet_flush(&c->outlet, &written);
+        release_jobs(c, &written);
+        wants_bytes = output != OUTLET_BROKEN && read_requests(c);
+    } while (output == OUTLET_EMPTY && !STAILQ_EMPTY(&c->outlet.jobs));
     if (output == OUTLET_BROKEN ||
         (c->input_ended && c->unanswered == 0 && output == OUTLET_EMPTY)) {
         close_connection(c);
@@ -142,17 +178,6 @@ static void service(connection *c)
     c->watched_events = events;
 }
 
-static void feed_the_starved(connections *all)
-{
-    while (all->memory_was_freed) {
-        all->memory_was_freed = false;
-        for (connection *c = TAILQ_FIRST(&all->starved), *next; c; c = next) {
-            next = TAILQ_NEXT(c, starved);
-            service(c);
-        }
-    }
-}
-
 static void on_poll(uv_poll_t *handle, int result, int events)
 {
     connection *c = handle->data;
@@ -162,102 +187,66 @@ static void on_poll(uv_poll_t *handle, int result, int events)
     if (result < 0 || ((events & UV_DISCONNECT) && has_hung_up(c)))
         close_connection(c);
     else
-        service(c);
-    feed_the_starved(c->all);
+        connection_service(c);
+    roster_feed_the_starved(c->roster);
 }
 
-void connections_init(connections *all)
+connection *connection_open(roster *r, int socket, const peer *from)
 {
-    LIST_INIT(&all->open);
-    TAILQ_INIT(&all->starved);
-}
-
-void connections_add(connections *all, int socket)
-{
-    struct ucred peer;
-    socklen_t peer_bytes = sizeof peer;
-    account *a = getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &peer_bytes) == 0
-                     ? ledger_account(all->ledger, peer.uid)
-                     : NULL;
-    connection *c = a ? calloc(1, sizeof *c) : NULL;
-    if (!c || uv_poll_init(all->loop, &c->poll, socket) != 0) {
-        log_line(LEVEL_WARNING, "cannot take on a connection");
+    connection *c = calloc(1, sizeof *c);
+    if (!c || uv_poll_init(r->loop, &c->poll, socket) != 0) {
         free(c);
-        close(socket);
-        return;
+        return NULL;
     }
-    log_line(LEVEL_DEBUG, "process %d of user %u connected", (int)peer.pid, (unsigned)peer.uid);
-    device *d = all->executor->device;
     c->poll.data = c;
-    c->all = all;
-    c->pid = peer.pid;
-    c->wake = (job){.origin = JOB_WAKE, .session = &c->session};
+    c->roster = r;
+    c->id = ++r->last_id;
+    c->peer = *from;
+    c->wake.origin = JOB_WAKE;
     c->last.origin = JOB_LAST;
     c->end.origin = JOB_END;
-    session_init(&c->session, socket, d, a, &all->executor->names, all->about);
-    intake_init(&c->intake, socket, a, &d->chores);
+    session_init(&c->session, socket, r->executor->device, from->account, &r->executor->names);
+    intake_init(&c->intake, socket, from->account, &r->disposal);
     outlet_init(&c->outlet, socket);
-    LIST_INSERT_HEAD(&all->open, c, open);
-    service(c);
+    log_line(LEVEL_DEBUG, "%s connected", label_of(c).text);
+    return c;
 }
 
-void connections_deliver(connections *all)
+status connection_change_account(connection *c, account *a, failure *error)
 {
-    mail_queue answered = STAILQ_HEAD_INITIALIZER(answered);
-    executor_collect(all->executor, &answered);
-    for (job *j; (j = (job *)mail_pop(&answered));) {
-        connection *c = j->connection;
-        const job *next = (job *)STAILQ_FIRST(&answered);
-        if (j->origin == JOB_END) {
-            count_closing(c);
-        } else if (j->origin == JOB_LAST) {
-            c->unanswered--;
-            service(c);
-        } else if (c->is_closed) {
-            all->memory_was_freed |= intake_release(&c->intake, j);
-        } else {
-            outlet_add(&c->outlet, j);
-            if (!next || next->connection != c) /* so that a run of replies shares a write */
-                service(c);
-        }
+    if (account_require(a, RESOURCE_CONNECTIONS, 1, error) != STATUS_OK)
+        return error->code;
+    account_release(c->peer.account, RESOURCE_CONNECTIONS, 1);
+    c->peer.account = c->intake.account = c->session.buffers.account = a;
+    return STATUS_OK;
+}
+
+void connection_deliver(connection *c, job *j, bool more_follow)
+{
+    if (j->origin == JOB_END) {
+        count_closing(c);
+        return;
     }
-    feed_the_starved(all);
+    if (j->origin == JOB_LAST)
+        c->unanswered--;
+    else if (c->is_closed)
+        c->roster->memory_was_freed |= intake_release(&c->intake, j);
+    else
+        answer(c, j);
+    if (!more_follow)
+        connection_service(c);
 }
 
-static void for_each_open(connections *all, void (*action)(connection *c))
+void connection_send_progress(connection *c)
 {
-    connection *c;
-    LIST_FOREACH (c, &all->open, open)
-        if (!c->is_closed)
-            action(c);
-    feed_the_starved(all);
-}
-
-static void send_progress(connection *c)
-{
-    if (c->unanswered > 0 || c->is_starved || c->session.ring.has_work) {
+    if (c->unanswered > 0 || c->is_starved || c->session.ring.unfinished > 0) {
         outlet_add_progress(&c->outlet);
-        service(c);
+        connection_service(c);
     }
 }
 
-static void finish(connection *c)
+void connection_finish(connection *c)
 {
     intake_cut_off(&c->intake);
-    service(c);
-}
-
-void connections_send_progress(connections *all)
-{
-    for_each_open(all, send_progress);
-}
-
-void connections_finish(connections *all)
-{
-    for_each_open(all, finish);
-}
-
-void connections_drop(connections *all)
-{
-    for_each_open(all, close_connection);
+    connection_service(c);
 }

@@ -1,42 +1,68 @@
-/* The clients' connections on the libuv loop: when each reads, writes, pauses and closes.
+/* One client's connection on the libuv loop: when it reads, writes, pauses and closes.
  * Loop thread only. */
 #ifndef SERVER_CONNECTION_H
 #define SERVER_CONNECTION_H
 
-#include "server/executor.h"
+#include "server/intake.h"
+#include "server/outlet.h"
+#include "server/session.h"
 
 #include <uv.h>
 
-typedef struct connection connection;
+typedef struct {
+    account *account;
+    pid_t pid;        /* 0 over TCP */
+    char address[64]; /* empty unless over TCP */
+} peer;
 
-typedef struct connections {
-    uv_loop_t *loop;
-    executor *executor;
-    ledger *ledger;
-    const daemon_info *about;
-    void (*on_last_gone)(struct connections *all);
+typedef struct connection {
+    uv_poll_t poll;
+    struct roster *roster;
+    TAILQ_ENTRY(connection) starved;
+    int64_t id;
+    peer peer;
 
-    LIST_HEAD(, connection) open;
-    TAILQ_HEAD(, connection) starved; /* waiting for inline memory, longest first */
-    bool memory_was_freed;
-} connections;
+    int unanswered; /* jobs that are read and not yet written */
+    int watched_events;
+    bool is_welcome; /* its hello was good */
+    bool is_starved;
+    bool has_session; /* the executor has heard of it */
+    bool input_ended;
+    bool peer_shut_down; /* it sends no more, but may still be reading */
+    bool is_closed;
+    int closings_left; /* libuv's of the handle, and the executor's of the session */
 
-/* The fields above `open` must be set. */
-void connections_init(connections *all);
+    int64_t age_s;
+    struct {
+        int64_t total_bytes, stalled_s;
+    } reading, writing;
 
-/* Takes over a non-blocking socket. */
-void connections_add(connections *all, int socket);
+    session session;
+    job wake, last, end;
+    intake intake;
+    outlet outlet;
+} connection;
 
-/* Writes out what the executor has answered. */
-void connections_deliver(connections *all);
+/* Takes over a non-blocking socket, and its charge on the peer's account. NULL if there is no
+ * memory; both are then still the caller's. It is freed through `roster_forget`. */
+connection *connection_open(struct roster *r, int socket, const peer *from);
 
-/* Tells each client with a request pending that the daemon is alive. */
-void connections_send_progress(connections *all);
+/* Moves one that has only said hello to another account, and its charge with it. */
+status connection_change_account(connection *c, account *a, failure *error);
 
-/* Closes each connection once what it has sent so far is answered. */
-void connections_finish(connections *all);
+/* Reads and writes what it can. */
+void connection_service(connection *c);
 
-/* Closes them all now, and drops their work. */
-void connections_drop(connections *all);
+/* Takes back a job from the executor. `more_follow` lets a run of replies share a write. */
+void connection_deliver(connection *c, job *j, bool more_follow);
+
+/* Tells a client with a request pending that the daemon is alive. */
+void connection_send_progress(connection *c);
+
+/* Closes it once what it has sent so far is answered. */
+void connection_finish(connection *c);
+
+/* Closes it now, drops its work, and tells the client and the log why. */
+void connection_dismiss(connection *c, const failure *cause);
 
 #endif

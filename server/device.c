@@ -53,7 +53,9 @@ static void open_lanes(device *d)
             /* The few transfers that are kernels must not wait for a long one. */
             const bool computes = l->class == CLASS_SHORT || queue == QUEUE_RUN;
             next->handle = d->backend->stream_open(computes ? l->class : CLASS_SHORT, computes);
-            next->runs_long_launches = computes && l->class == CLASS_LONG;
+            next->queue = computes ? QUEUE_RUN : (queue_id)queue;
+            next->class = l->class;
+            STAILQ_INIT(&next->bookings);
             l->streams[queue] = next++;
         }
     }
@@ -120,33 +122,6 @@ void device_close(device *d)
     unpinning_stop(&d->unpinning);
     worker_stop(&d->chores);
     stop(d);
-}
-
-bool device_poll(device *d)
-{
-    bool moved = false, runs_long_launch = false;
-    for (stream *s = d->streams; s < d->streams + STREAM_COUNT; s++) {
-        const int64_t before = s->reached;
-        if (before < s->marked)
-            s->reached = d->backend->marks_reached(s->handle);
-        moved |= s->reached != before;
-        runs_long_launch |= s->runs_long_launches && s->reached < s->marked;
-    }
-    if (!runs_long_launch)
-        unpinning_proceed(&d->unpinning);
-    return moved;
-}
-
-int64_t device_mark(device *d, stream *s)
-{
-    d->backend->mark(s->handle);
-    return ++s->marked;
-}
-
-int64_t device_run_batch(device *d, stream *s, const primitive *items, int count)
-{
-    d->backend->run_batch(s->handle, items, count);
-    return ++s->marked;
 }
 
 char *device_take_workspace(device *d, int64_t bytes)

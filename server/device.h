@@ -4,7 +4,8 @@
 #define SERVER_DEVICE_H
 
 #include "server/backend/backend.h"
-#include "server/plan/plan.h"
+#include "server/fairness.h"
+#include "server/meters.h"
 #include "server/unpinning.h"
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
@@ -18,10 +19,23 @@ enum { POCKET_COUNT = 32, POCKET_BYTES = 512 << 10 };
 #define ALL_BOUNCE_BYTES ((int64_t)BOUNCE_COUNT * BOUNCE_BYTES)
 #define ALL_POCKET_BYTES ((int64_t)POCKET_COUNT * POCKET_BYTES)
 
+/* A piece of work on a stream. */
+typedef struct booking {
+    STAILQ_ENTRY(booking) link;
+    share *owner;
+    queue_id kind;
+    float estimate_us;
+    int64_t ticket; /* what `reached` is once it has finished */
+} booking;
+
 typedef struct {
     backend_stream *handle;
+    queue_id queue;   /* what it is for, though a call that moves little has all on QUEUE_RUN's */
+    call_class class; /* its lane's */
     int64_t marked, reached;
-    bool runs_long_launches;
+    STAILQ_HEAD(, booking) bookings;
+    int64_t head_since_us;
+    int stalled_s;
 } stream;
 
 /* The streams for a plan's three queues. No stream waits on a client, so calls can share a lane.
@@ -49,25 +63,19 @@ typedef struct {
 
     worker chores; /* pins and unmaps, which are too slow for the loop or the executor */
     unpinning unpinning;
+    fairness fairness;
+    int64_t crowded_until_us; /* somebody waits for memory, so new calls take little */
+    meters meters;
 } device;
 
 /* Returns once the back end has been warmed up and measured. */
 status device_open(device *d, backend_choice choice, int index, failure *error);
 void device_close(device *d);
 
-/* Updates every stream's `reached`; true if one moved. Call while unpinning is due, too. */
-bool device_poll(device *d);
-
-/* The value that `reached` has once the stream's work so far is finished. */
-int64_t device_mark(device *d, stream *s);
-
-static inline bool device_may_launch(const device *d, const stream *s)
+static inline int64_t device_now_us(const device *d)
 {
-    return !s->runs_long_launches || !unpinning_is_due(&d->unpinning);
+    return d->fairness.now_us;
 }
-
-/* Gives the batch's mark. */
-int64_t device_run_batch(device *d, stream *s, const primitive *items, int count);
 
 /* Memory for one call: a pocket if that will do. NULL if there is none. */
 char *device_take_workspace(device *d, int64_t bytes);

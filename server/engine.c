@@ -1,5 +1,7 @@
 #include "server/engine.h"
 
+#include "server/traffic.h"
+
 enum {
     ROUNDS_PER_TURN = 8,
     /* Enough to keep a stream busy between turns, and little for other calls to wait behind. */
@@ -72,9 +74,13 @@ static void release_slot(engine *e, queue_id queue, const flight *f)
     e->tracks[queue].slots_held--;
 }
 
-static void count_launch(engine *e, track *t, flight *f)
+static void count_launch(engine *e, queue_id queue, flight *f)
 {
-    f->ticket = device_mark(e->device, t->stream);
+    track *t = &e->tracks[queue];
+    const bool is_first_primitive = queue == QUEUE_RUN && t->launched == 0;
+    f->booking = (booking){
+        .owner = e->owner, .kind = queue, .estimate_us = is_first_primitive ? e->estimate_us : 0};
+    traffic_book(e->device, t->stream, &f->booking);
     t->launched++;
 }
 
@@ -88,7 +94,7 @@ static void begin_primitive(engine *e, const step *s)
     e->device->backend->run(t->stream->handle, &p);
     flight *f = flight_at(e, QUEUE_RUN, t->begun++);
     *f = (flight){.step = e->plan.taken[QUEUE_RUN]};
-    count_launch(e, t, f);
+    count_launch(e, QUEUE_RUN, f);
     plan_take(&e->plan, QUEUE_RUN);
 }
 
@@ -146,7 +152,7 @@ static bool begin(engine *e, queue_id queue)
         return false;
     if (queue != QUEUE_RUN)
         return begin_piece(e, queue, s);
-    if (!device_may_launch(e->device, t->stream))
+    if (!traffic_allows(e->device, t->stream, e->owner))
         return false;
     begin_primitive(e, s);
     return true;
@@ -188,7 +194,7 @@ static bool launch(engine *e, queue_id queue)
     track *t = &e->tracks[queue];
     flight *f = flight_at(e, queue, t->launched);
     const bool up = queue == QUEUE_UP;
-    if (t->launched == t->begun || !f->port ||
+    if (t->launched == t->begun || !f->port || !traffic_allows(e->device, t->stream, e->owner) ||
         (up && !bring_forward(e, queue, t->launched, t->begun)))
         return false;
     const port *p = f->port;
@@ -210,7 +216,9 @@ static bool launch(engine *e, queue_id queue)
     const strided_copy copy = up ? unmasked(region_copy(&p->region, f->part, inside, outside))
                                  : region_copy(&p->region, f->part, outside, inside);
     e->device->backend->copy(t->stream->handle, &copy);
-    count_launch(e, t, f);
+    meter_add(&e->device->meters.moved_bytes[queue],
+              f->part.rows * f->part.cols * p->region.element_bytes);
+    count_launch(e, queue, f);
     return true;
 }
 
@@ -218,7 +226,7 @@ static bool land(engine *e, queue_id queue)
 {
     track *t = &e->tracks[queue];
     const flight *f = flight_at(e, queue, t->landed);
-    if (t->landed == t->launched || t->stream->reached < f->ticket)
+    if (t->landed == t->launched || t->stream->reached < f->booking.ticket)
         return false;
     const bool delivers = queue == QUEUE_DOWN && !e->cancelled;
     if (goes_by(f, ROUTE_INLINE)) {
@@ -245,7 +253,7 @@ static bool land_unit(engine *e, queue_id queue)
     const track *t = &e->tracks[queue];
     if (t->landed < t->launched && flight_at(e, queue, t->landed)->joins_next && !e->cancelled) {
         if (t->landed + 1 == t->launched ||
-            t->stream->reached < flight_at(e, queue, t->landed + 1)->ticket)
+            t->stream->reached < flight_at(e, queue, t->landed + 1)->booking.ticket)
             return false;
         land(e, queue);
     }

@@ -35,7 +35,8 @@ typedef struct {
     char *on_device;
     int64_t pitch_bytes;
     int slot; /* a staging slot, or a bounce buffer */
-    int64_t ticket, step;
+    int64_t step;
+    booking booking; /* flights are moved only before they are launched and after they land */
     bool joins_next;
 } flight;
 
@@ -50,6 +51,8 @@ typedef struct {
 
 typedef struct {
     device *device;
+    share *owner;
+    float estimate_us; /* of a short call; its first primitive bears it */
     staging *staging;
     char *workspace;
     int64_t piece_bytes; /* of staged operands */

@@ -3,6 +3,7 @@
 #include "protocol/backoff.h"
 #include "protocol/cores.h"
 #include "server/log.h"
+#include "server/traffic.h"
 
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -31,23 +32,13 @@ static bool take_jobs(executor *x, int64_t wait_us)
     return true;
 }
 
-/* So that no session is always last to find room in a batch. */
-static void rotate_turns(executor *x)
-{
-    session *first = TAILQ_FIRST(&x->active);
-    if (first) {
-        TAILQ_REMOVE(&x->active, first, active);
-        TAILQ_INSERT_TAIL(&x->active, first, active);
-    }
-}
-
 static bool take_turns(executor *x, int64_t now_us)
 {
     mail_queue answered = STAILQ_HEAD_INITIALIZER(answered);
     const session *each;
     TAILQ_FOREACH (each, &x->active, active)
         ring_prefetch(&each->ring);
-    bool moved = device_poll(x->device);
+    bool moved = traffic_poll(x->device, now_us);
     const char *fault = x->device->backend->failure();
     if (fault && !x->device_failed)
         log_line(LEVEL_ERROR, "the device failed while %s", fault);
@@ -55,16 +46,21 @@ static bool take_turns(executor *x, int64_t now_us)
         x->device_failed = true;
     batcher_land(x->batcher);
 
+    struct session_queue served = TAILQ_HEAD_INITIALIZER(served);
     for (session *s = TAILQ_FIRST(&x->active), *next; s; s = next) {
         next = TAILQ_NEXT(s, active);
         if (fault)
             session_abandon(s, fault, &answered);
         const outcome result =
             fault ? OUTCOME_DONE : session_turn(s, x->batcher, now_us, &answered);
-        moved |= result != OUTCOME_WAITING;
-        if (result != OUTCOME_DONE)
+        if (result == OUTCOME_WAITING)
             continue;
+        moved = true;
         TAILQ_REMOVE(&x->active, s, active);
+        if (result == OUTCOME_MOVED) {
+            TAILQ_INSERT_TAIL(&served, s, active);
+            continue;
+        }
         s->is_active = false;
         if (s->end) {
             LIST_REMOVE(s, all);
@@ -72,8 +68,7 @@ static bool take_turns(executor *x, int64_t now_us)
         }
     }
     batcher_launch(x->batcher);
-    if (moved)
-        rotate_turns(x);
+    TAILQ_CONCAT(&x->active, &served, active);
     if (!STAILQ_EMPTY(&answered) || fault) {
         for (mail *item; (item = mail_pop(&answered));)
             mailbox_post(&x->outbox, item);
@@ -86,8 +81,9 @@ static void tidy(executor *x, int64_t now_us, int64_t quiet_us)
 {
     session *s;
     LIST_FOREACH (s, &x->all, all)
-        if (!s->is_active)
-            staging_rest(&s->staging, now_us);
+        session_tidy(s, now_us);
+    x->stalled_s = traffic_count_stall(x->device);
+    x->silent_s = 0;
     if (TAILQ_EMPTY(&x->active) && quiet_us >= TRIM_AFTER_US &&
         quiet_us < TRIM_AFTER_US + 2 * TIDY_INTERVAL_US)
         x->device->backend->trim();
@@ -120,7 +116,7 @@ static void *execute(void *context)
         if (!moved && wait_us == 0)
             backoff_spin(has_spare_cores && quiet_us < BUSY_SPIN_US);
     }
-    names_stop(&x->names, !x->device_failed);
+    names_clear(&x->names, !x->device_failed);
     return NULL;
 }
 
@@ -134,7 +130,7 @@ bool executor_start(executor *x, device *d, void (*wake)(void *context), void *w
     x->batcher = malloc(sizeof *x->batcher);
     if (x->batcher)
         batcher_init(x->batcher, d);
-    if (!x->batcher || !names_start(&x->names) || pthread_create(&x->thread, NULL, execute, x) != 0)
+    if (!x->batcher || pthread_create(&x->thread, NULL, execute, x) != 0)
         return false;
     pthread_setname_np(x->thread, "executor");
     return true;

@@ -11,12 +11,14 @@ typedef struct {
     void (*wake)(void *context); /* called on the executor's thread when the outbox has mail */
     void *wake_context;
     atomic_bool device_failed;
+    atomic_int silent_s;  /* the loop thread counts it up, and the executor clears it each second */
+    atomic_int stalled_s; /* for how long a stream has had work and finished none */
 
     pthread_t thread;
     registry names;
     batcher *batcher;
     LIST_HEAD(, session) all;
-    TAILQ_HEAD(, session) active;
+    TAILQ_HEAD(session_queue, session) active; /* those that have waited longest come first */
 } executor;
 
 bool executor_start(executor *x, device *d, void (*wake)(void *context), void *wake_context);

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #define TURN_BYTES MIB
-#define SLOW_TO_FREE_BYTES (4 * MIB)
+#define MESSAGE_COST_BYTES (4 * KIB) /* decoding one takes about as long as reading this much */
 
 static void keep_descriptors(intake *in, struct msghdr *message)
 {
@@ -20,12 +20,16 @@ static void keep_descriptors(intake *in, struct msghdr *message)
         for (size_t at = 0; CMSG_LEN(at + sizeof(int)) <= c->cmsg_len; at += sizeof(int)) {
             int fd;
             memcpy(&fd, CMSG_DATA(c) + at, sizeof fd);
-            if (in->descriptor_count < MAX_UNCLAIMED_DESCRIPTORS) {
+            const bool is_charged = account_charge(in->account, RESOURCE_DESCRIPTORS, 1);
+            if (is_charged && in->descriptor_count < MAX_UNCLAIMED_DESCRIPTORS) {
                 in->descriptors[in->descriptor_count++] = fd;
-            } else {
-                in->too_many_descriptors = true;
-                close(fd);
+                continue;
             }
+            in->too_many_descriptors = true;
+            if (is_charged)
+                disposal_close(in->disposal, fd, in->account);
+            else
+                close(fd);
         }
     }
 }
@@ -58,11 +62,11 @@ static size_t receive(void *context, char *into, size_t capacity)
     return (size_t)got;
 }
 
-void intake_init(intake *in, int socket, account *a, worker *chores)
+void intake_init(intake *in, int socket, account *a, disposal *d)
 {
     *in = (intake){.socket = socket,
                    .account = a,
-                   .chores = chores,
+                   .disposal = d,
                    .cutoff_bytes = INT64_MAX,
                    .framer = {.read = receive, .context = in}};
 }
@@ -73,7 +77,7 @@ void intake_destroy(intake *in)
         intake_release(in, in->partial);
     in->partial = NULL;
     while (in->descriptor_count > 0)
-        close(in->descriptors[--in->descriptor_count]);
+        disposal_close(in->disposal, in->descriptors[--in->descriptor_count], in->account);
 }
 
 void intake_new_turn(intake *in)
@@ -97,7 +101,7 @@ static int claim_descriptor(intake *in)
     return fd;
 }
 
-static status check_request(const intake *in, job *j)
+static status check_request(job *j)
 {
     const request *r = &j->request;
     failure *error = &j->reply.error;
@@ -113,12 +117,6 @@ static status check_request(const intake *in, job *j)
                              " bytes",
                              r->payload_bytes, input_bytes);
     j->reply.payload_bytes = call_reply_bytes(&r->call, &j->footprint);
-    const int64_t bytes = input_bytes + j->reply.payload_bytes;
-    const int64_t quota_bytes = account_limit(in->account, RESOURCE_INLINE);
-    if (bytes > quota_bytes)
-        return fail(error, STATUS_NO_MEMORY,
-                    "%s: the inline operands need %s, past the daemon's limit of %s",
-                    call_name(&r->call), format_size(bytes).text, format_size(quota_bytes).text);
     return STATUS_OK;
 }
 
@@ -126,7 +124,7 @@ static void read_request(intake *in, frame message, job *j)
 {
     failure *error = &j->reply.error;
     if (request_decode(message, &j->request, error) == STATUS_OK)
-        check_request(in, j);
+        check_request(j);
     if (!in->greeted && j->request.op != REQUEST_HELLO && error->code != STATUS_PROTOCOL)
         failure_set(error, STATUS_PROTOCOL, "op", "the first message must be hello");
     j->reply.id = j->request.id;
@@ -143,9 +141,18 @@ static bool reserve(intake *in, job *j)
     const int64_t bytes = j->request.payload_bytes + j->reply.payload_bytes;
     if (job_has_failed(j) || bytes == 0)
         return true;
-    if (!account_charge(in->account, RESOURCE_INLINE, bytes))
-        return false;
+    if (!account_charge(in->account, RESOURCE_INLINE, bytes)) {
+        const int64_t quota_bytes = account_limit(in->account, RESOURCE_INLINE);
+        if (bytes > quota_bytes)
+            failure_set(
+                &j->reply.error, STATUS_NO_MEMORY, "",
+                "%s: the inline operands need %s, past the user's limit of %s (setting: %s)",
+                call_name(&j->request.call), format_size(bytes).text, format_size(quota_bytes).text,
+                resource_table[RESOURCE_INLINE].user_key);
+        return job_has_failed(j);
+    }
     j->reserved_bytes = bytes;
+    in->inline_bytes += bytes;
     j->input =
         calloc((size_t)bytes, 1); /* a reply leaves the rest of a triangle's rectangle zero */
     if (j->input)
@@ -162,7 +169,7 @@ static frame_result explain_stop(const intake *in, bool inside_message, failure 
     if (in->too_many_descriptors)
         failure_set(error, STATUS_PROTOCOL, "",
                     "descriptors were lost: more than %d came that no request asked for, or the "
-                    "daemon has no more",
+                    "user has too many in the daemon",
                     MAX_UNCLAIMED_DESCRIPTORS);
     else if (in->at_end && inside_message)
         failure_set(error, STATUS_PROTOCOL, "", "a message is truncated: the stream ended in it");
@@ -206,6 +213,9 @@ intake_result intake_next(intake *in, job **out)
         return read_payload(in, out);
     if (in->total_bytes - (int64_t)framer_buffered_bytes(&in->framer) >= in->cutoff_bytes)
         return INTAKE_ENDED;
+    if (in->charged_jobs < in->held_jobs && !account_charge(in->account, RESOURCE_REQUESTS, 1))
+        return INTAKE_NEEDS_ANSWER;
+    in->charged_jobs = in->held_jobs;
     frame message;
     failure fault;
     frame_result result = framer_message(
@@ -219,6 +229,8 @@ intake_result intake_next(intake *in, job **out)
     if (!in->partial)
         return INTAKE_ENDED;
     in->partial->fd = -1;
+    in->held_jobs++;
+    in->allowance_bytes -= MESSAGE_COST_BYTES;
     in->has_room = false;
     in->received_bytes = 0;
     if (result == FRAME_BAD)
@@ -232,22 +244,19 @@ intake_result intake_next(intake *in, job **out)
     return read_payload(in, out);
 }
 
-static void free_payload(worker_task *payload)
-{
-    free(payload);
-}
-
 bool intake_release(intake *in, job *j)
 {
     const int64_t bytes = j->reserved_bytes;
-    if (j->input && bytes >= SLOW_TO_FREE_BYTES)
-        worker_post(in->chores, (worker_task *)j->input, free_payload);
-    else
-        free(j->input);
+    disposal_free(in->disposal, j->input, bytes);
     if (bytes > 0)
         account_release(in->account, RESOURCE_INLINE, bytes);
+    in->inline_bytes -= bytes;
+    if (in->charged_jobs > --in->held_jobs) {
+        in->charged_jobs--;
+        account_release(in->account, RESOURCE_REQUESTS, 1);
+    }
     if (j->fd >= 0)
-        close(j->fd);
+        disposal_close(in->disposal, j->fd, in->account);
     free(j);
     return bytes > 0;
 }

@@ -3,16 +3,15 @@
 #ifndef SERVER_INTAKE_H
 #define SERVER_INTAKE_H
 
-#include "server/account.h"
+#include "server/disposal.h"
 #include "server/job.h"
-#include "server/worker.h"
 
 enum { MAX_UNCLAIMED_DESCRIPTORS = 4 };
 
 typedef struct {
     int socket;
     account *account;
-    worker *chores;
+    disposal *disposal;
 
     bool greeted, at_end, too_many_descriptors;
     int64_t allowance_bytes; /* what may still be read in this turn of the loop */
@@ -20,6 +19,8 @@ typedef struct {
     int64_t cutoff_bytes;    /* no request that starts here or later is read */
     int descriptors[MAX_UNCLAIMED_DESCRIPTORS], descriptor_count;
 
+    int held_jobs, charged_jobs; /* the first is not charged, so that no connection is shut out */
+    int64_t inline_bytes;
     job *partial;
     bool has_room; /* for the partial job's payloads */
     int64_t received_bytes;
@@ -31,10 +32,11 @@ typedef enum {
     INTAKE_WAKE, /* the ring has records */
     INTAKE_NEEDS_BYTES,
     INTAKE_NEEDS_MEMORY, /* try again when a payload has been freed */
+    INTAKE_NEEDS_ANSWER, /* try again when one of its jobs has been released */
     INTAKE_ENDED,
 } intake_result;
 
-void intake_init(intake *in, int socket, account *a, worker *chores);
+void intake_init(intake *in, int socket, account *a, disposal *d);
 void intake_destroy(intake *in);
 
 /* Lets it read a bounded amount more, so that one client cannot hold the loop. */
@@ -42,6 +44,12 @@ void intake_new_turn(intake *in);
 
 /* A job whose reply is marked fatal is the last. */
 intake_result intake_next(intake *in, job **out);
+
+/* Whether it has a part of a request, and waits for the rest. */
+static inline bool intake_is_midway(const intake *in)
+{
+    return in->partial || framer_buffered_bytes(&in->framer) > 0;
+}
 
 /* Ends the stream after the requests that the client has sent, or begun to send, by now. */
 void intake_cut_off(intake *in);

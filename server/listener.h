@@ -1,4 +1,4 @@
-/* A listening Unix socket and its file. Loop thread only. */
+/* A listening socket, and the file of a Unix one. One thread at a time. */
 #ifndef SERVER_LISTENER_H
 #define SERVER_LISTENER_H
 
@@ -7,16 +7,20 @@
 #include <sys/types.h>
 
 typedef struct {
-    int socket;
-    struct sockaddr_un address;
+    int socket; /* non-blocking */
+    endpoint address;
     dev_t file_device;
-    ino_t file_inode;
+    ino_t file_inode; /* 0 unless it made a file */
 } listener;
 
-/* Replaces a socket that nobody listens on, and leaves anything else at that path alone. */
-status listener_open(listener *l, const char *address, failure *error);
+/* Replaces a Unix socket that nobody listens on, and leaves anything else at that path alone. For
+ * port 0, `address` then has the port that was chosen. */
+status listener_open(listener *l, const endpoint *address, failure *error);
+
+/* Takes over a socket that listens already. Its file is left to whoever made it. */
+status listener_adopt(listener *l, int socket, failure *error);
 
 /* Removes the file, if it is still this listener's. */
-void listener_remove_file(const listener *l);
+void listener_close(const listener *l);
 
 #endif

@@ -1,21 +1,68 @@
 #include "server/log.h"
 
+#include "protocol/backoff.h"
 #include "protocol/line.h"
 
-static log_level threshold = LEVEL_INFO;
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+enum { LINES_PER_INTERVAL = 20, INTERVAL_S = 10 };
+
+static _Atomic log_level threshold = LEVEL_INFO;
+static bool is_journal;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void log_open(void)
+{
+    const char *journal = getenv("JOURNAL_STREAM");
+    struct stat file;
+    char ours[48];
+    if (!journal || fstat(STDERR_FILENO, &file) != 0)
+        return;
+    snprintf(ours, sizeof ours, "%ju:%ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino);
+    is_journal = strcmp(journal, ours) == 0;
+}
 
 void log_set_level(log_level level)
 {
     threshold = level;
 }
 
-void log_line(log_level level, const char *format, ...)
+/* False if the line is to be left out. */
+static bool admit(log_site *site, char *remark, size_t remark_bytes)
 {
-    if (level > threshold)
+    const int64_t now_us = clock_us();
+    pthread_mutex_lock(&lock);
+    if (site->lines == 0 || now_us - site->since_us >= INTERVAL_S * INT64_C(1000000)) {
+        if (site->lines > LINES_PER_INTERVAL)
+            snprintf(remark, remark_bytes, " (%" PRId64 " lines like this were left out)",
+                     site->lines - LINES_PER_INTERVAL);
+        *site = (log_site){.since_us = now_us};
+    }
+    const int64_t number = ++site->lines;
+    pthread_mutex_unlock(&lock);
+    if (number == LINES_PER_INTERVAL)
+        snprintf(remark, remark_bytes, " (more like this are left out for up to %d s)", INTERVAL_S);
+    return number <= LINES_PER_INTERVAL;
+}
+
+void log_from(log_site *site, log_level level, const char *format, ...)
+{
+    static const char *const priorities[] = {SD_ERR, SD_WARNING, SD_INFO, SD_DEBUG};
+    static const char *const prefixes[] = {
+        "gpublasd: ", "gpublasd: warning: ", "gpublasd: ", "gpublasd: debug: "};
+    char line[LINE_BYTES_MAX], remark[64] = "";
+    if (level > threshold || !admit(site, remark, sizeof remark))
         return;
-    char line[LINE_BYTES_MAX];
     va_list values;
     va_start(values, format);
-    fprintf(stderr, "gpublasd: %s\n", format_line(line, format, values));
+    fprintf(stderr, "%s%s%s\n", is_journal ? priorities[level] : prefixes[level],
+            format_line(line, format, values), remark);
     va_end(values);
 }

@@ -1,10 +1,27 @@
-/* The daemon's log, on standard error. Any thread may call, once the level is set. */
+/* The daemon's log, on standard error. Each place in the code may write only so many lines in a
+ * while, so that no client can flood it. Any thread may call. */
 #ifndef SERVER_LOG_H
 #define SERVER_LOG_H
 
+#include <stdint.h>
+
 typedef enum { LEVEL_ERROR, LEVEL_WARNING, LEVEL_INFO, LEVEL_DEBUG } log_level;
 
+/* If standard error is the journal, gives it each line's level. Call before any thread starts. */
+void log_open(void);
 void log_set_level(log_level level);
-void log_line(log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef struct {
+    int64_t since_us, lines;
+} log_site;
+
+void log_from(log_site *site, log_level level, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#define log_line(...)                 \
+    do {                              \
+        static log_site site;         \
+        log_from(&site, __VA_ARGS__); \
+    } while (0)
 
 #endif

@@ -1,80 +1,35 @@
 #include "server/names.h"
 
 #include <inttypes.h>
-#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A user who has published something. */
-typedef struct owner {
-    worker_task lookup;
-    SLIST_ENTRY(owner) link;
-    uid_t uid;
-    char number[16], name[MAX_NAME_BYTES + 1];
-    atomic_bool is_known;
-} owner;
-
 typedef struct entry {
-    uid_t uid;
+    int64_t rank; /* its owner's */
     named_matrix matrix;
     int64_t span_bytes;
     storage *storage;
 } entry;
 
-static void look_up(worker_task *task)
+/* Of the user that a request's `owner` stands for. Nobody's is past all, and has no matrices. */
+static int64_t rank_of(const buffer_table *t, const matrix_name *id)
 {
-    owner *o = (owner *)task;
-    struct passwd user, *found = NULL;
-    char texts[16 << 10];
-    getpwuid_r(o->uid, &user, texts, sizeof texts, &found);
-    bool is_usable = found && strlen(user.pw_name) <= MAX_NAME_BYTES;
-    for (const char *letter = is_usable ? user.pw_name : ""; *letter; letter++)
-        is_usable &= *letter > ' ' && *letter <= '~' && *letter != '/';
-    snprintf(o->name, sizeof o->name, "%s", is_usable ? user.pw_name : o->number);
-    o->is_known = true;
+    const account *owner = *id->owner ? ledger_find(t->account->ledger, id->owner) : t->account;
+    return owner ? owner->rank : INT64_MAX;
 }
 
-/* NULL if out of memory. */
-static const owner *owner_for(registry *r, uid_t uid)
+static int compare(const entry *e, int64_t rank, const char *name)
 {
-    owner *o;
-    SLIST_FOREACH (o, &r->owners, link)
-        if (o->uid == uid)
-            return o;
-    o = calloc(1, sizeof *o);
-    if (o) {
-        o->uid = uid;
-        snprintf(o->number, sizeof o->number, "%u", (unsigned)uid);
-        SLIST_INSERT_HEAD(&r->owners, o, link);
-        worker_post(&r->lookups, &o->lookup, look_up);
-    }
-    return o;
-}
-
-/* The uid that a request's `owner` stands for; -1, which has no matrices, if nobody's. */
-static uid_t uid_named(const registry *r, const buffer_table *t, const matrix_name *id)
-{
-    const owner *o;
-    if (!*id->owner)
-        return t->account->uid;
-    SLIST_FOREACH (o, &r->owners, link)
-        if (strcmp(id->owner, o->number) == 0 || (o->is_known && strcmp(id->owner, o->name) == 0))
-            return o->uid;
-    return (uid_t)-1;
-}
-
-static int compare(const entry *e, uid_t uid, const char *name)
-{
-    return e->uid != uid ? (e->uid > uid) - (e->uid < uid) : strcmp(e->matrix.id.name, name);
+    return e->rank != rank ? (e->rank > rank) - (e->rank < rank) : strcmp(e->matrix.id.name, name);
 }
 
 /* The position of the first entry that is not before this one. */
-static int64_t position_of(const registry *r, uid_t uid, const char *name)
+static int64_t position_of(const registry *r, int64_t rank, const char *name)
 {
     int64_t low = 0;
     for (int64_t high = r->count; low < high;) {
         const int64_t middle = low + (high - low) / 2;
-        if (compare(r->entries[middle], uid, name) < 0)
+        if (compare(r->entries[middle], rank, name) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -82,14 +37,16 @@ static int64_t position_of(const registry *r, uid_t uid, const char *name)
     return low;
 }
 
-static bool is_at(const registry *r, int64_t position, uid_t uid, const char *name)
+static bool is_at(const registry *r, int64_t position, int64_t rank, const char *name)
 {
-    return position < r->count && compare(r->entries[position], uid, name) == 0;
+    return position < r->count && compare(r->entries[position], rank, name) == 0;
 }
 
-static bool is_visible(const entry *e, const buffer_table *t)
+/* An administrator may list and remove a private matrix, but not read it. */
+static bool is_visible(const entry *e, const buffer_table *t, request_op op)
 {
-    return e->matrix.is_public || e->uid == t->account->uid;
+    return e->matrix.is_public || e->rank == t->account->rank ||
+           (t->account->is_admin && op != REQUEST_OPEN);
 }
 
 /* Another user's private matrix gets the same answer as one that does not exist. */
@@ -98,9 +55,9 @@ static int64_t find_visible(const registry *r, const buffer_table *t, job *j)
     const matrix_name *id = &j->request.named.id;
     if (name_check(id, &j->reply.error) != STATUS_OK)
         return -1;
-    const uid_t uid = uid_named(r, t, id);
-    const int64_t position = position_of(r, uid, id->name);
-    if (is_at(r, position, uid, id->name) && is_visible(r->entries[position], t))
+    const int64_t rank = rank_of(t, id);
+    const int64_t position = position_of(r, rank, id->name);
+    if (is_at(r, position, rank, id->name) && is_visible(r->entries[position], t, j->request.op))
         return position;
     failure_set(&j->reply.error, STATUS_NOT_FOUND, "name", "there is no matrix @%s%s%s%s",
                 id->owner, *id->owner ? "/" : "", id->name,
@@ -140,8 +97,8 @@ static status check_publication(const buffer_table *t, const request *q, const b
 /* Gives the entry for this name, which is new and has no storage unless the name was in use. */
 static entry *claim_entry(registry *r, account *a, const char *name, failure *error)
 {
-    const int64_t position = position_of(r, a->uid, name);
-    if (is_at(r, position, a->uid, name))
+    const int64_t position = position_of(r, a->rank, name);
+    if (is_at(r, position, a->rank, name))
         return r->entries[position];
     if (account_require(a, RESOURCE_NAMES, 1, error) != STATUS_OK)
         return NULL;
@@ -171,23 +128,21 @@ outcome names_publish(registry *r, buffer_table *t, job *j)
     int64_t span_bytes = 0;
     if (check_publication(t, &j->request, b, &span_bytes, error) != STATUS_OK || !b)
         return OUTCOME_DONE;
-    const owner *o = owner_for(r, t->account->uid);
-    if (o && !o->is_known)
+    account *a = t->account;
+    if (!a->is_named)
         return OUTCOME_WAITING;
-    if (!o)
-        failure_set(error, STATUS_NO_MEMORY, "", "out of memory");
-    else if (uid_named(r, t, &wanted->id) != o->uid)
+    if (rank_of(t, &wanted->id) != a->rank)
         failure_set(error, STATUS_PERMISSION, "owner",
-                    "you can publish only under your own name, %s", o->name);
-    entry *e = job_has_failed(j) ? NULL : claim_entry(r, t->account, wanted->id.name, error);
-    if (!e || !o)
+                    "you can publish only under your own name, %s", a->name);
+    entry *e = job_has_failed(j) ? NULL : claim_entry(r, a, wanted->id.name, error);
+    if (!e)
         return OUTCOME_DONE;
     b->storage->is_read_only = true;
     b->storage->references++;
     if (e->storage)
         storage_release(e->storage);
-    *e = (entry){o->uid, *wanted, span_bytes, b->storage};
-    snprintf(e->matrix.id.owner, sizeof e->matrix.id.owner, "%s", o->name);
+    *e = (entry){a->rank, *wanted, span_bytes, b->storage};
+    snprintf(e->matrix.id.owner, sizeof e->matrix.id.owner, "%s", a->name);
     return OUTCOME_DONE;
 }
 
@@ -210,9 +165,9 @@ outcome names_open(const registry *r, buffer_table *t, job *j)
 outcome names_remove(registry *r, const buffer_table *t, job *j)
 {
     const int64_t position = find_visible(r, t, j);
-    if (position >= 0 && r->entries[position]->uid != t->account->uid)
+    if (position >= 0 && r->entries[position]->rank != t->account->rank && !t->account->is_admin)
         failure_set(&j->reply.error, STATUS_PERMISSION, "owner",
-                    "only its owner can remove a matrix");
+                    "only its owner, root or the daemon's user can remove a matrix");
     else if (position >= 0)
         remove_at(r, position);
     return OUTCOME_DONE;
@@ -221,30 +176,19 @@ outcome names_remove(registry *r, const buffer_table *t, job *j)
 outcome names_list(const registry *r, const buffer_table *t, job *j)
 {
     const matrix_name *after = &j->request.named.id;
-    const uid_t uid = *after->name ? uid_named(r, t, after) : 0;
-    int64_t position = position_of(r, uid, after->name);
-    position += is_at(r, position, uid, after->name);
-    while (position < r->count && !is_visible(r->entries[position], t))
+    const int64_t rank = *after->name ? rank_of(t, after) : 0;
+    int64_t position = position_of(r, rank, after->name);
+    position += is_at(r, position, rank, after->name);
+    while (position < r->count && !is_visible(r->entries[position], t, REQUEST_LIST))
         position++;
     if (position < r->count)
         describe(r->entries[position], &j->reply);
     return OUTCOME_DONE;
 }
 
-bool names_start(registry *r)
+void names_clear(registry *r, bool frees_storage)
 {
-    *r = (registry){0};
-    return worker_start(&r->lookups, "lookups");
-}
-
-void names_stop(registry *r, bool frees_storage)
-{
-    worker_stop(&r->lookups);
     while (frees_storage && r->count > 0)
         remove_at(r, r->count - 1);
     free(r->entries);
-    for (owner *o = SLIST_FIRST(&r->owners), *next; o; o = next) {
-        next = SLIST_NEXT(o, link);
-        free(o);
-    }
 }

@@ -6,16 +6,12 @@
 #include "server/buffers.h"
 
 typedef struct {
-    struct entry **entries; /* by uid, then by name */
+    struct entry **entries; /* by their owners' rank, then by name */
     int64_t count, capacity;
-    SLIST_HEAD(, owner) owners;
-    worker lookups; /* a user's name may have to come over the network */
 } registry;
 
-bool names_start(registry *r);
-
-/* With `frees_storage` false, the device is not touched. */
-void names_stop(registry *r, bool frees_storage);
+/* A registry starts as zeros. With `frees_storage` false, the device is not touched. */
+void names_clear(registry *r, bool frees_storage);
 
 /* Call again until the outcome is OUTCOME_DONE. */
 outcome names_publish(registry *r, buffer_table *t, job *j);

@@ -62,6 +62,7 @@ outlet_result outlet_flush(outlet *o, mail_queue *written)
         if (sent < 0)
             return errno == EAGAIN || errno == EINTR ? OUTLET_HAS_MORE : OUTLET_BROKEN;
         const int64_t of_buffer = min64(sent, (int64_t)parts[0].iov_len);
+        o->total_bytes += sent;
         o->start += (size_t)of_buffer;
         o->sent_bytes += sent - of_buffer;
         o->chunk_left_bytes -= sent - of_buffer;
@@ -71,6 +72,14 @@ outlet_result outlet_flush(outlet *o, mail_queue *written)
         }
     }
     return is_empty(o) ? OUTLET_EMPTY : OUTLET_HAS_MORE;
+}
+
+void outlet_say_last(const outlet *o, const failure *cause)
+{
+    char message[MAX_ENCODED_BYTES];
+    const reply last = {.kind = REPLY_ANSWER, .error = *cause, .fatal = true};
+    if (o->start == o->end && !o->sending)
+        send(o->socket, message, reply_encode(&last, message), MSG_NOSIGNAL);
 }
 
 void outlet_discard(outlet *o, mail_queue *dropped)

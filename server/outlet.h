@@ -10,6 +10,7 @@ typedef struct {
     mail_queue jobs;
     job *sending; /* its reply is encoded, and its payload is under way */
     int64_t sent_bytes, chunk_left_bytes;
+    int64_t total_bytes; /* written so far */
     size_t start, end;
     char buffer[2 * MAX_ENCODED_BYTES];
 } outlet;
@@ -24,6 +25,9 @@ void outlet_add_progress(outlet *o);
 
 /* Writes a bounded amount, and appends the jobs that it has finished with to `written`. */
 outlet_result outlet_flush(outlet *o, mail_queue *written);
+
+/* Tells the client why its connection ends, unless that would land inside another message. */
+void outlet_say_last(const outlet *o, const failure *cause);
 
 /* Gives up all its jobs. */
 void outlet_discard(outlet *o, mail_queue *dropped);

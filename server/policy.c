@@ -9,6 +9,11 @@ enum {
     /* Short calls overtake a long launch anyway. Slices let other long calls in between, and bound
      * what is left to wait for when a client dies. */
     LONGEST_LAUNCH_US = 400000,
+    LONGEST_SHARED_LAUNCH_US = 20000,
+    FLOPS_PER_BYTE = 16, /* what a GPU can compute while it reads one, roughly */
+    /* Each step of these waits for the last, and takes a good part of a microsecond. */
+    SHORT_SERIAL_STEPS = 1024,
+    MIDDLING_SERIAL_STEPS = 16384,
     PANEL_EDGE = 256,
 };
 
@@ -37,29 +42,45 @@ int64_t policy_moved_bytes(const plan_operand operands[MAX_OPERANDS])
     return bytes;
 }
 
-call_class policy_class(const device_rates *rates, const problem *p,
-                        const plan_operand operands[MAX_OPERANDS])
+static int64_t all_touched_bytes(const plan_operand operands[MAX_OPERANDS])
 {
     int64_t bytes = 0;
     for (int i = 0; i < MAX_OPERANDS; i++)
         bytes += touched_bytes(&operands[i].extent);
-    const double flops = problem_flops(p), rate = flops_per_us(rates, p);
-    if (policy_moved_bytes(operands) <= SHORT_MOVED_BYTES && bytes <= SHORT_TOUCHED_BYTES &&
-        flops <= fmax(SHORT_US * rate, LEAST_SHORT_FLOPS))
-        return CLASS_SHORT;
-    return bytes <= MIDDLING_TOUCHED_BYTES && flops <= MIDDLING_US * rate ? CLASS_MIDDLING
-                                                                          : CLASS_LONG;
+    return bytes;
 }
 
-plan_limits policy_limits(const device_rates *rates, const problem *p, int64_t budget_bytes)
+call_class policy_class(const device_rates *rates, const problem *p,
+                        const plan_operand operands[MAX_OPERANDS])
 {
+    const int64_t bytes = all_touched_bytes(operands), steps = problem_serial_steps(p);
+    const double flops = problem_padded_flops(p), rate = flops_per_us(rates, p);
+    if (policy_moved_bytes(operands) <= SHORT_MOVED_BYTES && bytes <= SHORT_TOUCHED_BYTES &&
+        flops <= fmax(SHORT_US * rate, LEAST_SHORT_FLOPS) && steps <= SHORT_SERIAL_STEPS)
+        return CLASS_SHORT;
+    const bool is_middling = bytes <= MIDDLING_TOUCHED_BYTES && flops <= MIDDLING_US * rate &&
+                             steps <= MIDDLING_SERIAL_STEPS;
+    return is_middling ? CLASS_MIDDLING : CLASS_LONG;
+}
+
+double policy_estimate_us(const device_rates *rates, const problem *p,
+                          const plan_operand operands[MAX_OPERANDS])
+{
+    const double read_flops = FLOPS_PER_BYTE * (double)all_touched_bytes(operands);
+    return fmax(problem_padded_flops(p), read_flops) / flops_per_us(rates, p);
+}
+
+plan_limits policy_limits(const device_rates *rates, const problem *p, int64_t budget_bytes,
+                          bool is_shared)
+{
+    const double launch_us = is_shared ? LONGEST_SHARED_LAUNCH_US : LONGEST_LAUNCH_US;
     const double bytes_per_us = (double)(rates->upload_bytes + rates->download_bytes) / 2e6;
     const int64_t panel_bytes = clamp64((int64_t)(PANEL_US * bytes_per_us), MIB, 16 * MIB);
     return (plan_limits){.budget_bytes = budget_bytes,
                          .panel_bytes = min64(panel_bytes, budget_bytes / 8),
                          .panel_edge = PANEL_EDGE,
-                         .max_launch_flops = (int64_t)fmax(
-                             LONGEST_LAUNCH_US * flops_per_us(rates, p), LEAST_LAUNCH_FLOPS),
+                         .max_launch_flops =
+                             (int64_t)fmax(launch_us * flops_per_us(rates, p), LEAST_LAUNCH_FLOPS),
                          .unit_bytes = panel_bytes,
                          .copy_bytes_per_us = bytes_per_us,
                          .flops_per_us = flops_per_us(rates, p)};

@@ -15,6 +15,12 @@ int64_t policy_moved_bytes(const plan_operand operands[MAX_OPERANDS]);
 call_class policy_class(const device_rates *rates, const problem *p,
                         const plan_operand operands[MAX_OPERANDS]);
 
-plan_limits policy_limits(const device_rates *rates, const problem *p, int64_t budget_bytes);
+/* How long it keeps the device busy, roughly. */
+double policy_estimate_us(const device_rates *rates, const problem *p,
+                          const plan_operand operands[MAX_OPERANDS]);
+
+/* `is_shared` says that other users are at work too. */
+plan_limits policy_limits(const device_rates *rates, const problem *p, int64_t budget_bytes,
+                          bool is_shared);
 
 #endif

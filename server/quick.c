@@ -19,10 +19,10 @@ static bool plan_as_resident(plan *p, const device *d, const ring_record *record
     for (int i = 0; i < MAX_OPERANDS; i++)
         operands[i] = (plan_operand){f->operands[i], true};
     const problem lowered = lower(&c, f);
-    if (!problem_is_within_limits(&lowered) ||
+    if (problem_check_limits(&lowered, &ignored) != STATUS_OK ||
         policy_class(&d->rates, &lowered, operands) != CLASS_SHORT)
         return false;
-    plan_init(p, &lowered, operands, policy_limits(&d->rates, &lowered, GIB));
+    plan_init(p, &lowered, operands, policy_limits(&d->rates, &lowered, GIB, false));
     return p->workspace_bytes == 0;
 }
 
@@ -36,6 +36,7 @@ static void learn(quick_recipe *recipe, batcher *b, const ring_record *record)
         return;
     recipe->primitive = only->run.primitive;
     recipe->weight = batcher_weight(&recipe->primitive);
+    recipe->estimate_us = policy_estimate_us(&b->device->rates, &p->problem, p->operands);
     memcpy(recipe->places, only->run.places, sizeof recipe->places);
     for (int i = 0; i < f.count; i++) {
         const extent *e = &f.operands[i];
@@ -76,13 +77,20 @@ static bool locate(quick_path *q, const ring_record *record, const buffer_table 
     return true;
 }
 
+typedef struct {
+    int weight;
+    double estimate_us;
+} load;
+
 static quick_result take_records(quick_path *q, batcher *b, ring_reader *r, int64_t limit,
-                                 const buffer_table *buffers)
+                                 const buffer_table *buffers, load *sum)
 {
+    const int64_t most_weight = min64(
+        MAX_TRACKED_CALLS, fairness_short_room(&b->device->fairness, &buffers->account->share));
     const quick_recipe *recipe = &q->recipe;
     hazards taken;
     hazards_clear(&taken);
-    for (int weight = 0; r->taken < limit && weight < MAX_TRACKED_CALLS; r->taken++) {
+    for (; r->taken < limit; r->taken++) {
         ring_record record;
         ring_peek(r, &record);
         if (record.op != RECORD_CALL)
@@ -93,13 +101,15 @@ static quick_result take_records(quick_path *q, batcher *b, ring_reader *r, int6
         char *starts[MAX_OPERANDS] = {NULL};
         if (!recipe->is_quick || !locate(q, &record, buffers, ranges, starts))
             return QUICK_DECLINED;
-        if (!batcher_has_room(q->queue, recipe->weight) || !hazards_admit(&taken, ranges))
+        if (sum->weight + recipe->weight > most_weight ||
+            !batcher_has_room(q->queue, recipe->weight) || !hazards_admit(&taken, ranges))
             break;
         primitive *p = batcher_add(q->queue, &recipe->primitive, recipe->weight);
         for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
             if (recipe->places[i].ld != 0)
                 p->arrays[i] = starts[recipe->places[i].operand] + recipe->places[i].offset_bytes;
-        weight += recipe->weight;
+        sum->weight += recipe->weight;
+        sum->estimate_us += recipe->estimate_us;
     }
     return QUICK_LATER;
 }
@@ -110,16 +120,20 @@ quick_result quick_start(quick_path *q, batcher *b, ring_reader *r, int64_t limi
     if (quick_is_idle(q))
         q->queue = batcher_pick(b);
     const int64_t before = r->taken;
-    const quick_result result = take_records(q, b, r, limit, buffers);
+    load sum = {0};
+    const quick_result result = take_records(q, b, r, limit, buffers, &sum);
     if (r->taken > before) {
         const int64_t slot = q->joined++ % COUNT_OF(q->batches);
         q->batches[slot].number = q->queue->launched;
         q->batches[slot].records_taken = r->taken;
+        q->batches[slot].weight = sum.weight;
+        fairness_launch_short(&b->device->fairness, &buffers->account->share, sum.weight,
+                              sum.estimate_us);
     }
     return result;
 }
 
-bool quick_finish(quick_path *q, ring_reader *r)
+bool quick_finish(quick_path *q, ring_reader *r, share *owner)
 {
     const int64_t before = q->finished;
     for (; !quick_is_idle(q); q->finished++) {
@@ -127,6 +141,7 @@ bool quick_finish(quick_path *q, ring_reader *r)
         if (q->queue->landed <= q->batches[slot].number)
             break;
         r->completed = q->batches[slot].records_taken;
+        fairness_land_short(owner, q->batches[slot].weight);
     }
     return q->finished > before;
 }

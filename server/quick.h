@@ -14,6 +14,7 @@ typedef struct {
     record_shape shape;
     bool is_quick;
     int weight;
+    double estimate_us;
     primitive primitive;
     place places[PRIMITIVE_ARRAYS];
     struct {
@@ -31,6 +32,7 @@ typedef struct {
     int64_t joined, finished; /* batches */
     struct {
         int64_t number, records_taken;
+        int weight;
     } batches[MAX_BATCHES_UNDER_WAY + 1];
 } quick_path;
 
@@ -44,7 +46,7 @@ quick_result quick_start(quick_path *q, batcher *b, ring_reader *r, int64_t limi
                          const buffer_table *buffers);
 
 /* Completes the records whose batches have run; true if there were any. */
-bool quick_finish(quick_path *q, ring_reader *r);
+bool quick_finish(quick_path *q, ring_reader *r, share *owner);
 
 static inline bool quick_is_idle(const quick_path *q)
 {

@@ -126,7 +126,7 @@ static void wake_client(const ring_reader *r)
 
 void ring_publish(ring_reader *r, int64_t now_us)
 {
-    atomic_store_explicit(&r->has_work, r->completed < r->posted, memory_order_relaxed);
+    atomic_store_explicit(&r->unfinished, (int)(r->posted - r->completed), memory_order_relaxed);
     if (r->published == r->completed)
         return;
     r->shared->completed = r->completed;

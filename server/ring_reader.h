@@ -14,7 +14,7 @@ typedef struct {
     bool is_shut; /* no more records are taken */
     int64_t posted, prefetched, taken, completed, published;
     int64_t busy_at_us;
-    atomic_bool has_work; /* for the loop thread, which sends `progress` */
+    atomic_int unfinished; /* records, for the loop thread */
 } ring_reader;
 
 /* The `ring` request. */

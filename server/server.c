@@ -1,31 +1,30 @@
 #include "server/server.h"
 
-#include "server/connection.h"
-#include "server/listener.h"
+#include "server/doors.h"
+#include "server/metrics.h"
+#include "server/patrol.h"
+#include "server/reload.h"
+#include "server/supervisor.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
-#include <sys/random.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { ACCEPTS_PER_TURN = 64, SHUTDOWN_MS = 60000, SHUTDOWN_AFTER_FAILURE_MS = 2000 };
+enum {
+    SHUTDOWN_AFTER_FAILURE_S = 2,
+    EXIT_S = 20, /* after the last client is dropped */
+    OWN_DESCRIPTORS_AT_MOST = 1024,
+};
 
 typedef struct {
-    listener listener;
-    uv_poll_t poll;
-} door;
-
-typedef struct {
-    connections connections; /* first, so that its callback finds the server */
     uv_loop_t loop;
     uv_async_t answers;
-    uv_timer_t tick, deadline;
-    uv_signal_t signals[2];
-    door doors[MAX_LISTENERS];
-    int door_count;
+    uv_timer_t tick, deadline, watchdog;
+    uv_signal_t signals[3];
     executor executor;
-    daemon_info about;
+    roster roster;
+    doors doors;
+    reload reload;
     bool stopping;
 } server;
 
@@ -34,124 +33,97 @@ static server *server_of(const void *handle)
     return ((const uv_handle_t *)handle)->loop->data;
 }
 
-/* False if there was nobody, or no way to take them on. */
-static bool accept_one(server *s, door *d)
-{
-    const int socket = accept4(d->listener.socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (socket >= 0) {
-        connections_add(&s->connections, socket);
-    } else if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED) {
-        /* Out of descriptors, most likely. The next tick tries again, rather than spinning. */
-        log_line(LEVEL_WARNING, "cannot accept a connection: %s", strerror(errno));
-        uv_poll_stop(&d->poll);
-    }
-    return socket >= 0;
-}
-
-static void on_knock(uv_poll_t *handle, int result, int events)
-{
-    (void)result, (void)events;
-    for (int i = 0; i < ACCEPTS_PER_TURN; i++)
-        if (!accept_one(server_of(handle), handle->data))
-            break;
-}
-
 static void on_tick(uv_timer_t *handle)
 {
     server *s = server_of(handle);
-    connections_send_progress(&s->connections);
-    for (door *d = s->doors; d < s->doors + s->door_count; d++)
-        if (!uv_is_active((uv_handle_t *)&d->poll))
-            uv_poll_start(&d->poll, UV_READABLE, on_knock);
+    patrol(&s->roster);
+    doors_resume(&s->doors);
 }
 
-static void close_doors(server *s)
+static void on_last_gone(roster *r)
 {
-    while (s->door_count > 0) {
-        door *d = &s->doors[--s->door_count];
-        listener_remove_file(&d->listener);
-        uv_close((uv_handle_t *)&d->poll, NULL);
-        close(d->listener.socket);
-    }
-}
-
-static void on_last_gone(connections *all)
-{
-    server *s = (server *)all;
+    const server *s = r->loop->data;
     if (s->stopping)
-        uv_stop(&s->loop);
+        uv_stop(r->loop);
+}
+
+static void on_overdue_exit(int number)
+{
+    static const char line[] = "gpublasd: cannot stop in time; exiting anyway\n";
+    (void)number;
+    (void)!write(STDERR_FILENO, line, sizeof line - 1);
+    _exit(EXIT_FAILURE);
+}
+
+/* By a signal, as whichever thread is stuck may be the one that would look. */
+static void exit_within(int64_t seconds)
+{
+    signal(SIGALRM, on_overdue_exit);
+    alarm((unsigned)seconds);
+}
+
+static void drop(connection *c)
+{
+    connection_dismiss(
+        c, &(failure){.code = STATUS_LOST, .message = "the daemon is stopping, and cannot wait"});
 }
 
 static void on_deadline(uv_timer_t *handle)
 {
-    log_line(LEVEL_WARNING, "dropping the calls that have not finished");
-    connections_drop(&server_of(handle)->connections);
+    exit_within(EXIT_S);
+    roster_for_each(&server_of(handle)->roster, drop);
 }
 
-static void stop(server *s, uint64_t within_ms)
+static void stop(server *s, daemon_state why, int64_t within_s)
 {
     s->stopping = true;
-    close_doors(s);
-    uv_timer_start(&s->deadline, on_deadline, within_ms, 0);
-    connections_finish(&s->connections);
-    if (LIST_EMPTY(&s->connections.open))
+    s->roster.state = why;
+    supervisor_note_stopping();
+    exit_within(within_s + EXIT_S);
+    doors_close(&s->doors);
+    uv_timer_start(&s->deadline, on_deadline, (uint64_t)within_s * 1000, 0);
+    roster_for_each(&s->roster, connection_finish);
+    if (s->roster.count == 0)
         uv_stop(&s->loop);
 }
 
 static void on_signal(uv_signal_t *handle, int number)
 {
     server *s = server_of(handle);
-    if (s->stopping) {
+    if (number == SIGHUP && !s->stopping) {
+        supervisor_note_reloading();
+        reload_begin(&s->reload);
+    } else if (!s->stopping) {
+        log_line(LEVEL_INFO, "%s: finishing the calls in flight",
+                 number == SIGINT ? "SIGINT" : "SIGTERM");
+        stop(s, STATE_STOPPING,
+             s->roster.state == STATE_STUCK ? 0 : s->roster.settings->deadlines.shutdown_s);
+    } else if (number != SIGHUP) {
         on_deadline(&s->deadline);
-        return;
     }
-    log_line(LEVEL_INFO, "%s: finishing the calls in flight",
-             number == SIGINT ? "SIGINT" : "SIGTERM");
-    stop(s, SHUTDOWN_MS);
+}
+
+static void on_reloaded(reload *r)
+{
+    server *s = server_of(&r->done);
+    ledger_set_quotas(s->roster.ledger, &r->in_force->quotas);
+    s->roster.memory_was_freed = true;
+    roster_feed_the_starved(&s->roster);
+    if (!s->stopping)
+        supervisor_note_ready();
 }
 
 static void on_answers(uv_async_t *handle)
 {
     server *s = server_of(handle);
-    connections_deliver(&s->connections);
+    roster_deliver(&s->roster);
     if (s->executor.device_failed && !s->stopping)
-        stop(s, SHUTDOWN_AFTER_FAILURE_MS);
+        stop(s, STATE_FAILED, SHUTDOWN_AFTER_FAILURE_S);
 }
 
 static void wake_loop(void *answers)
 {
     uv_async_send(answers);
-}
-
-static void describe(daemon_info *out, const device *d)
-{
-    uint64_t instance = 0;
-    if (getrandom(&instance, sizeof instance, GRND_NONBLOCK) != sizeof instance)
-        instance = uv_hrtime();
-    *out = (daemon_info){.version = PROTOCOL_VERSION,
-                         .release = GPUBLAS_RELEASE,
-                         .device = d->backend->info,
-                         .rates = d->rates,
-                         .max_message_bytes = MAX_MESSAGE_BYTES,
-                         .max_in_flight = MAX_IN_FLIGHT};
-    snprintf(out->instance, sizeof out->instance, "%016" PRIx64, instance);
-    snprintf(out->note, sizeof out->note, "%s", d->note);
-}
-
-static status open_doors(server *s, const settings *wanted, failure *error)
-{
-    for (int i = 0; i < wanted->listen_count; i++) {
-        door *d = &s->doors[i];
-        const status result = listener_open(&d->listener, wanted->listen[i], error);
-        if (result != STATUS_OK)
-            return result;
-        uv_poll_init(&s->loop, &d->poll, d->listener.socket);
-        d->poll.data = d;
-        uv_poll_start(&d->poll, UV_READABLE, on_knock);
-        s->door_count++;
-        log_line(LEVEL_INFO, "listening on %s", wanted->listen[i]);
-    }
-    return STATUS_OK;
 }
 
 static void close_handle(uv_handle_t *handle, void *unused)
@@ -161,33 +133,69 @@ static void close_handle(uv_handle_t *handle, void *unused)
         uv_close(handle, NULL);
 }
 
-status server_run(const settings *wanted, device *d, ledger *accounts, failure *error)
+/* libuv aborts if it cannot grow its table of descriptors, so that is grown now, by watching a high
+ * one. */
+static void grow_descriptor_table(server *s)
 {
-    server s = {.connections = {.loop = &s.loop,
-                                .executor = &s.executor,
-                                .ledger = accounts,
-                                .about = &s.about,
-                                .on_last_gone = on_last_gone}};
-    if (uv_loop_init(&s.loop) != 0 || uv_async_init(&s.loop, &s.answers, on_answers) != 0 ||
-        !executor_start(&s.executor, d, wake_loop, &s.answers))
-        return fail(error, STATUS_SYSTEM, "cannot start: out of descriptors or threads");
-    s.loop.data = &s;
-    describe(&s.about, d);
-    connections_init(&s.connections);
-    uv_timer_init(&s.loop, &s.deadline);
-    uv_timer_init(&s.loop, &s.tick);
-    uv_timer_start(&s.tick, on_tick, PROGRESS_INTERVAL_MS, PROGRESS_INTERVAL_MS);
-    for (int i = 0; i < COUNT_OF(s.signals); i++) {
-        uv_signal_init(&s.loop, &s.signals[i]);
-        uv_signal_start(&s.signals[i], on_signal, i == 0 ? SIGTERM : SIGINT);
+    static uv_poll_t poll;
+    const amounts most = ledger_balance(s->roster.ledger).limit;
+    const int64_t highest = min64(most.of[RESOURCE_CONNECTIONS] + most.of[RESOURCE_DESCRIPTORS] +
+                                      OWN_DESCRIPTORS_AT_MOST,
+                                  s->roster.ledger->capacity.descriptors - 1);
+    const int fd = fcntl(s->doors.each[0].listener.socket, F_DUPFD_CLOEXEC, (int)highest);
+    if (fd >= 0 && uv_poll_init(&s->loop, &poll, fd) == 0) {
+        uv_poll_start(&poll, UV_READABLE, NULL);
+        uv_close((uv_handle_t *)&poll, NULL);
     }
+    if (fd >= 0)
+        close(fd);
+}
 
-    const status result = open_doors(&s, wanted, error);
-    if (result == STATUS_OK)
-        uv_run(&s.loop, UV_RUN_DEFAULT);
+static status serve(server *s, failure *error)
+{
+    static const int numbers[COUNT_OF(s->signals)] = {SIGTERM, SIGINT, SIGHUP};
+    uv_timer_init(&s->loop, &s->deadline);
+    uv_timer_init(&s->loop, &s->tick);
+    uv_timer_start(&s->tick, on_tick, PROGRESS_INTERVAL_MS, PROGRESS_INTERVAL_MS);
+    for (int i = 0; i < COUNT_OF(s->signals); i++) {
+        uv_signal_init(&s->loop, &s->signals[i]);
+        uv_signal_start(&s->signals[i], on_signal, numbers[i]);
+    }
+    const char *metrics_address = s->roster.settings->fixed.metrics;
+    metrics *m = *metrics_address ? metrics_start(metrics_address, &s->roster, error) : NULL;
+    const status result =
+        *metrics_address && !m ? error->code : doors_open(&s->doors, &s->roster, error);
+    if (result == STATUS_OK) {
+        grow_descriptor_table(s);
+        supervisor_start(&s->watchdog, &s->roster);
+        uv_run(&s->loop, UV_RUN_DEFAULT);
+    }
+    doors_close(&s->doors);
+    metrics_stop(m);
+    return result;
+}
 
-    close_doors(&s);
+status server_run(const command_line *given, settings *in_force, device *d, ledger *accounts,
+                  failure *error)
+{
+    static server s;
+    s = (server){.roster = {.loop = &s.loop,
+                            .executor = &s.executor,
+                            .ledger = accounts,
+                            .meters = &d->meters,
+                            .settings = in_force,
+                            .on_last_gone = on_last_gone},
+                 .reload = {.command_line = given, .in_force = in_force, .on_done = on_reloaded}};
+    if (uv_loop_init(&s.loop) != 0 || uv_async_init(&s.loop, &s.answers, on_answers) != 0 ||
+        !executor_start(&s.executor, d, wake_loop, &s.answers) || !roster_open(&s.roster) ||
+        !reload_open(&s.reload, &s.loop))
+        return fail(error, STATUS_DEVICE, "cannot start: out of descriptors or threads");
+    s.loop.data = &s;
+    const status result = serve(&s, error);
+
+    reload_close(&s.reload);
     executor_stop(&s.executor);
+    roster_close(&s.roster);
     uv_walk(&s.loop, close_handle, NULL);
     uv_run(&s.loop, UV_RUN_DEFAULT);
     uv_loop_close(&s.loop);

@@ -1,10 +1,14 @@
-/* The libuv loop: listeners, signals and timers, from the first client to a clean exit. */
+/* The libuv loop: signals and timers, from the first client to a clean exit. */
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
-#include "server/settings.h"
+#include "server/account.h"
+#include "server/command_line.h"
 
-/* Serves until SIGTERM or SIGINT. After STATUS_DEVICE the device must not be touched again. */
-status server_run(const settings *wanted, device *d, ledger *accounts, failure *error);
+/* Serves until SIGTERM or SIGINT, and replaces `in_force` on SIGHUP. From the time it begins to
+ * stop, the process has a deadline to exit by. After STATUS_DEVICE the device must not be touched
+ * again. */
+status server_run(const command_line *given, settings *in_force, device *d, ledger *accounts,
+                  failure *error);
 
 #endif

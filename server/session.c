@@ -6,13 +6,9 @@
 
 enum { MAX_RUNNING = 16, STARTS_PER_TURN = 16 };
 
-void session_init(session *s, int socket, device *d, account *a, registry *names,
-                  const daemon_info *about)
+void session_init(session *s, int socket, device *d, account *a, registry *names)
 {
-    *s = (session){.about = about,
-                   .names = names,
-                   .buffers = {.device = d, .account = a},
-                   .ring.socket = socket};
+    *s = (session){.names = names, .buffers = {.device = d, .account = a}, .ring.socket = socket};
     STAILQ_INIT(&s->waiting);
     STAILQ_INIT(&s->started);
     STAILQ_INIT(&s->spare_jobs);
@@ -30,6 +26,7 @@ void session_accept(session *s, job *j)
         j->after_records = ring_look(&s->ring);
         s->ring.is_shut |= j->origin == JOB_LAST;
         mail_push(&s->waiting, &j->mail);
+        s->waiting_count++;
     }
 }
 
@@ -43,20 +40,6 @@ static void free_spares(session *s)
     STAILQ_CONCAT(&s->spare_jobs, &s->spare_tasks);
     while (!STAILQ_EMPTY(&s->spare_jobs))
         free(mail_pop(&s->spare_jobs));
-}
-
-static void describe(const session *s, reply *out)
-{
-    account *a = s->buffers.account;
-    out->has_info = true;
-    out->info = *s->about;
-    out->info.device_quota_bytes = account_limit(a, RESOURCE_DEVICE);
-    out->info.device_used_bytes = account_used(a, RESOURCE_DEVICE);
-    out->info.resident_quota_bytes = account_limit(a, RESOURCE_RESIDENT);
-    out->info.pinned_quota_bytes = account_limit(a, RESOURCE_PINNED);
-    out->info.pinned_used_bytes = account_used(a, RESOURCE_PINNED);
-    out->info.inline_quota_bytes = account_limit(a, RESOURCE_INLINE);
-    out->info.inline_used_bytes = account_used(a, RESOURCE_INLINE);
 }
 
 static void drop_task(session *s, job *j)
@@ -122,11 +105,7 @@ static outcome start(session *s, job *j, const task *earlier)
         return names_remove(s->names, &s->buffers, j);
     case REQUEST_LIST:
         return names_list(s->names, &s->buffers, j);
-    case REQUEST_HELLO:
-    case REQUEST_INFO:
-        describe(s, &j->reply);
-        return OUTCOME_DONE;
-    default:
+    default: /* `sync`, and what the loop thread answers once its turn has come */
         return OUTCOME_DONE;
     }
 }
@@ -153,6 +132,7 @@ static void choose_next(session *s, batcher *b)
                                         : ring_look(&s->ring);
     if (s->ring.taken >= limit) {
         s->next = (job *)mail_pop(&s->waiting);
+        s->waiting_count -= s->next != NULL;
         return;
     }
     if (STAILQ_EMPTY(&s->started) && !s->skipping &&
@@ -188,10 +168,28 @@ static bool start_some(session *s, batcher *b, const task *earlier)
     return true;
 }
 
+static void count_calls(session *s, int64_t count)
+{
+    meter_add(&s->gauges.calls, count);
+    meter_add(&s->buffers.device->meters.calls, count);
+}
+
+/* Those that waited at the end of the last turn have waited until now. */
+static void count_queueing(session *s, int64_t now_us)
+{
+    const int64_t count =
+        s->waiting_count + (s->ring.posted - s->ring.taken) + (s->next && !s->next->begun);
+    if (s->counted_at_us > 0)
+        meter_add(&s->buffers.device->meters.queueing_us, count * (now_us - s->counted_at_us));
+}
+
 static void answer_finished(session *s, mail_queue *answered)
 {
     for (job *j; (j = (job *)STAILQ_FIRST(&s->started)) && !j->task;) {
         mail_pop(&s->started);
+        count_calls(s, j->request.op == REQUEST_CALL);
+        if (j->origin == JOB_FROM_RING && job_has_failed(j))
+            s->buffers.device->meters.errors[j->reply.error.code]++;
         if (j->origin == JOB_FROM_RING)
             ring_answer(&s->ring, j);
         mail_push(j->origin == JOB_FROM_RING ? &s->spare_jobs : answered, &j->mail);
@@ -213,7 +211,11 @@ static bool come_to_rest(session *s, int64_t now_us)
 
 outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answered)
 {
-    bool moved = quick_finish(&s->quick, &s->ring);
+    count_queueing(s, now_us);
+    const int64_t completed = s->ring.completed;
+    bool moved = quick_finish(&s->quick, &s->ring, &s->buffers.account->share);
+    if (moved)
+        count_calls(s, s->ring.completed - completed);
     const task *last = NULL;
     mail *item;
     STAILQ_FOREACH (item, &s->started, link) {
@@ -229,9 +231,24 @@ outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answere
 
     const bool idle = STAILQ_EMPTY(&s->started) && STAILQ_EMPTY(&s->waiting) && !s->next &&
                       quick_is_idle(&s->quick) && (s->end || s->ring.taken == s->ring.posted);
+    s->counted_at_us = idle ? 0 : now_us;
     if (idle && come_to_rest(s, now_us))
         return OUTCOME_DONE;
     return moved ? OUTCOME_MOVED : OUTCOME_WAITING;
+}
+
+void session_tidy(session *s, int64_t now_us)
+{
+    if (s->running == 0 && !s->next)
+        staging_rest(&s->staging, now_us);
+    int oldest_s = 0;
+    mail *item;
+    STAILQ_FOREACH (item, &s->started, link)
+        if (((job *)item)->task)
+            oldest_s = (int)max64(oldest_s, ((job *)item)->task->age_s++);
+    s->gauges.call_age_s = oldest_s;
+    s->gauges.stalled_s = s->running > 0 ? staging_count_stall(&s->staging) : 0;
+    s->gauges.slots_bytes = staging_pinned_bytes(&s->staging);
 }
 
 void session_abandon(session *s, const char *cause, mail_queue *answered)

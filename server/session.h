@@ -8,12 +8,19 @@
 #include "server/quick.h"
 #include "server/staging.h"
 
+/* What the executor shows the loop thread. All but `calls` are updated once a second. */
+typedef struct {
+    meter calls, slots_bytes;
+    atomic_int call_age_s; /* of the oldest that is running */
+    atomic_int stalled_s;  /* by the client, in a staged transfer */
+} session_gauges;
+
 typedef struct session {
     LIST_ENTRY(session) all;
     TAILQ_ENTRY(session) active;
     bool is_listed, is_active;
 
-    const daemon_info *about; /* the parts that are the same for every user */
+    session_gauges gauges;
     registry *names;
     buffer_table buffers;
     staging staging;
@@ -22,8 +29,10 @@ typedef struct session {
     atomic_bool has_wake; /* the loop thread has submitted a JOB_WAKE that is not yet accepted */
 
     mail_queue waiting; /* from the socket */
-    job *next;          /* its turn has come, and it has not started, or is not a call */
-    mail_queue started; /* running, or finished behind one that is running */
+    int waiting_count;
+    int64_t counted_at_us; /* when their time in the queue was last added up */
+    job *next;             /* its turn has come, and it has not started, or is not a call */
+    mail_queue started;    /* running, or finished behind one that is running */
     int running;
     bool skipping; /* a queued request failed, and no request that waits has come since */
     job *end;
@@ -32,13 +41,15 @@ typedef struct session {
 } session;
 
 /* The socket must stay open until the session has ended. */
-void session_init(session *s, int socket, device *d, account *a, registry *names,
-                  const daemon_info *about);
+void session_init(session *s, int socket, device *d, account *a, registry *names);
 void session_accept(session *s, job *j);
 
 /* Does a bounded amount of work, and appends answered jobs to `answered`, in order. OUTCOME_DONE
  * means that it has nothing left to do; if `end` is set, it is then over. */
 outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answered);
+
+/* Call once a second. */
+void session_tidy(session *s, int64_t now_us);
 
 /* After a device error: fails every job, and touches the device no more. */
 void session_abandon(session *s, const char *cause, mail_queue *answered);

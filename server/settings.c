@@ -1,61 +1,17 @@
 #include "server/settings.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-const char settings_help[] =
-    "Usage: gpublasd [OPTION]...\n"
-    "Serves one GPU's BLAS to the programs on this machine.\n"
-    "\n"
-    "  --listen PATH          a Unix socket to listen on; may be repeated. The default is\n"
-    "                         $XDG_RUNTIME_DIR/gpublas.sock, else " SYSTEM_SOCKET "\n"
-    "  --backend NAME         cuda, cpu, or auto (the default): cuda if it works, else cpu\n"
-    "  --device N             the GPU to serve (default 0)\n"
-    "  --device-memory SIZE   cap on device memory (default: what is free at start)\n"
-    "  --user-memory SIZE     cap on one user's device memory (default: the same)\n"
-    "  --pinned-memory SIZE   cap on shared arrays and slots (default: half of the RAM)\n"
-    "  --inline-memory SIZE   cap on operands sent through the socket (default: the same)\n"
-    "  --log-level LEVEL      error, warning, info (the default) or debug\n"
-    "  --help, --version\n"
-    "\n"
-    "A SIZE is in bytes, or has a binary suffix: 512M, 8G.\n";
-
-enum {
-    LISTEN = 256,
-    BACKEND,
-    DEVICE,
-    DEVICE_MEMORY,
-    USER_MEMORY,
-    PINNED_MEMORY,
-    INLINE_MEMORY,
-    LOG_LEVEL,
-    HELP,
-    VERSION
-};
-
-static const struct option options[] = {
-    {"listen", required_argument, NULL, LISTEN},
-    {"backend", required_argument, NULL, BACKEND},
-    {"device", required_argument, NULL, DEVICE},
-    {"device-memory", required_argument, NULL, DEVICE_MEMORY},
-    {"user-memory", required_argument, NULL, USER_MEMORY},
-    {"pinned-memory", required_argument, NULL, PINNED_MEMORY},
-    {"inline-memory", required_argument, NULL, INLINE_MEMORY},
-    {"log-level", required_argument, NULL, LOG_LEVEL},
-    {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},
-    {0},
-};
-
-static const char *parse_size(const char *text, int64_t *bytes)
+static const char *parse_size(const char *text, void *into)
 {
     static const char suffixes[] = "KMGT";
     char *end;
     double value = strtod(text, &end);
+    end += strspn(end, " ");
     const char *suffix = *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;
     if (suffix) {
         value *= (double)(KIB << 10 * (suffix - suffixes));
@@ -63,8 +19,32 @@ static const char *parse_size(const char *text, int64_t *bytes)
     }
     if (!isdigit((unsigned char)*text) || *end || value > (double)MAX_SPAN_BYTES)
         return "a size such as 512M or 8G";
-    *bytes = (int64_t)value;
-    return *bytes < MIN_DEVICE_QUOTA_BYTES ? "at least 16K" : NULL;
+    *(int64_t *)into = (int64_t)value;
+    return value < MIN_DEVICE_QUOTA_BYTES ? "at least 16K" : NULL;
+}
+
+/* -1 unless it is from 0 to INT_MAX. */
+static int64_t whole_number(const char *text)
+{
+    char *end;
+    const long long value = strtoll(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && value <= INT_MAX ? value : -1;
+}
+
+static const char *parse_count(const char *text, void *into)
+{
+    return (*(int64_t *)into = whole_number(text)) < 1 ? "a whole number from 1 to 2147483647"
+                                                       : NULL;
+}
+
+static const char *parse_seconds(const char *text, void *into)
+{
+    return parse_count(text, into) ? "a whole number of seconds, from 1 to 2147483647" : NULL;
+}
+
+static const char *parse_device(const char *text, void *into)
+{
+    return (*(int *)into = (int)whole_number(text)) < 0 ? "a GPU's number" : NULL;
 }
 
 static int find_word(const char *text, const char *const *words)
@@ -75,62 +55,93 @@ static int find_word(const char *text, const char *const *words)
     return -1;
 }
 
-/* Returns what the value should have been, or NULL if it is good. */
-static const char *apply(settings *out, int option, const char *value)
+static const char *parse_backend(const char *text, void *into)
 {
-    static const char *const backends[] = {"auto", "cuda", "cpu", NULL};
-    static const char *const levels[] = {"error", "warning", "info", "debug", NULL};
-    switch (option) {
-    case LISTEN:
-        if (out->listen_count == MAX_LISTENERS)
-            return "given at most 8 times";
-        out->listen[out->listen_count++] = value;
-        return NULL;
-    case BACKEND:
-        out->backend = (backend_choice)find_word(value, backends);
-        return find_word(value, backends) < 0 ? "auto, cuda or cpu" : NULL;
-    case LOG_LEVEL:
-        out->log_level = (log_level)find_word(value, levels);
-        return find_word(value, levels) < 0 ? "error, warning, info or debug" : NULL;
-    case DEVICE: {
-        char *end;
-        const long index = strtol(value, &end, 10);
-        out->device_index = (int)index;
-        return end == value || *end || index < 0 || index > INT_MAX ? "a GPU's number" : NULL;
-    }
-    case DEVICE_MEMORY:
-        return parse_size(value, &out->quotas.device_bytes);
-    case USER_MEMORY:
-        return parse_size(value, &out->quotas.user_device_bytes);
-    case PINNED_MEMORY:
-        return parse_size(value, &out->quotas.pinned_bytes);
-    case INLINE_MEMORY:
-        return parse_size(value, &out->quotas.inline_bytes);
-    default:
-        out->action = option == HELP ? ACTION_HELP : ACTION_VERSION;
-        return NULL;
-    }
+    const int index = find_word(text, (const char *const[]){"auto", "cuda", "cpu", NULL});
+    *(backend_choice *)into = (backend_choice)index;
+    return index < 0 ? "auto, cuda or cpu" : NULL;
 }
 
-status settings_parse(settings *out, int argc, char **argv, failure *error)
+static const char *parse_level(const char *text, void *into)
 {
-    *out = (settings){.log_level = LEVEL_INFO};
-    for (int option, row = 0; (option = getopt_long(argc, argv, ":", options, &row)) != -1;) {
-        if (option == ':')
-            return fail(error, STATUS_ARGUMENT, "%s needs a value", argv[optind - 1]);
-        if (option == '?' && optopt > 0 && optopt < LISTEN)
-            return fail(error, STATUS_ARGUMENT, "unknown option -%c", optopt);
-        if (option == '?')
-            return fail(error, STATUS_ARGUMENT, "unknown option %s", argv[optind - 1]);
-        const char *expected = apply(out, option, optarg);
-        if (expected)
-            return fail(error, STATUS_ARGUMENT, "--%s is \"%s\", must be %s", options[row].name,
-                        optarg, expected);
+    const int index =
+        find_word(text, (const char *const[]){"error", "warning", "info", "debug", NULL});
+    *(log_level *)into = (log_level)index;
+    return index < 0 ? "error, warning, info or debug" : NULL;
+}
+
+static const char *parse_path(const char *text, void *into)
+{
+    return *text && snprintf(into, PATH_MAX, "%s", text) < PATH_MAX ? NULL : "a file's path";
+}
+
+static const char *parse_listen(const char *text, void *into)
+{
+    fixed_settings *s = into;
+    failure error;
+    if (s->listen_count == MAX_LISTENERS)
+        return "given at most 8 times";
+    if (address_check(text, &error) != STATUS_OK)
+        return error.code == STATUS_LIMIT ? "a path of at most 107 bytes"
+                                          : "a socket's path, or tcp://HOST:PORT";
+    snprintf(s->listen[s->listen_count++], ADDRESS_TEXT_BYTES, "%s", text);
+    return NULL;
+}
+
+static const char *parse_metrics(const char *text, void *into)
+{
+    failure error;
+    memset(into, 0, ADDRESS_TEXT_BYTES);
+    snprintf(into, ADDRESS_TEXT_BYTES, TCP_PREFIX "%s", text);
+    return address_check(into, &error) == STATUS_OK ? NULL : "HOST:PORT, such as 127.0.0.1:9400";
+}
+
+static setting row(const char *key, const char *(*parse)(const char *, void *), size_t offset)
+{
+    return (setting){.key = key,
+                     .parse = parse,
+                     .offset = offset,
+                     .may_repeat = parse == parse_listen,
+                     .is_path = parse == parse_listen || parse == parse_path,
+                     .for_user = RESOURCE_COUNT};
+}
+
+int settings_list(setting out[MAX_SETTINGS])
+{
+    setting *next = out;
+    *next++ = row("listen", parse_listen, offsetof(settings, fixed));
+    *next++ = row("backend", parse_backend, offsetof(settings, fixed.backend));
+    *next++ = row("device", parse_device, offsetof(settings, fixed.device_index));
+    *next++ = row("metrics", parse_metrics, offsetof(settings, fixed.metrics));
+    *next++ = row("token-file", parse_path, offsetof(settings, token_file));
+    *next++ = row("log-level", parse_level, offsetof(settings, log_level));
+    *next++ = row("stall-timeout", parse_seconds, offsetof(settings, deadlines.stall_s));
+    *next++ = row("call-timeout", parse_seconds, offsetof(settings, deadlines.call_s));
+    *next++ = row("stuck-timeout", parse_seconds, offsetof(settings, deadlines.stuck_s));
+    *next++ = row("shutdown-timeout", parse_seconds, offsetof(settings, deadlines.shutdown_s));
+    for (resource r = 0; r < RESOURCE_COUNT; r++) {
+        const resource_row *limit = &resource_table[r];
+        if (!limit->daemon_key)
+            continue;
+        const size_t within = r * sizeof(int64_t);
+        *next++ = row(limit->daemon_key, limit->counts_bytes ? parse_size : parse_count,
+                      offsetof(settings, quotas.daemon) + within);
+        *next = row(limit->user_key, next[-1].parse, offsetof(settings, quotas.user) + within);
+        next++->for_user = r;
     }
-    if (optind < argc)
-        return fail(error, STATUS_ARGUMENT, "unexpected argument \"%s\"", argv[optind]);
-    if (out->listen_count == 0)
-        out->listen[out->listen_count++] =
-            address_of_user_socket(out->user_socket) ? out->user_socket : SYSTEM_SOCKET;
-    return STATUS_OK;
+    return (int)(next - out);
+}
+
+void settings_init(settings *s)
+{
+    memset(s, 0, sizeof *s);
+    s->log_level = LEVEL_INFO;
+    s->deadlines = (deadlines){.stall_s = 60, .call_s = 3600, .stuck_s = 60, .shutdown_s = 60};
+}
+
+void settings_free(settings *s)
+{
+    free(s->quotas.exceptions);
+    tokens_free(&s->tokens);
+    settings_init(s);
 }

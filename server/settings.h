@@ -1,27 +1,52 @@
-/* The daemon's settings, and reading them from its command line. */
+/* The daemon's settings: their keys, which flags and the configuration file share, their values and
+ * their defaults. One thread at a time. */
 #ifndef SERVER_SETTINGS_H
 #define SERVER_SETTINGS_H
 
 #include "protocol/address.h"
-#include "server/account.h"
 #include "server/device.h"
 #include "server/log.h"
+#include "server/quotas.h"
+#include "server/tokens.h"
 
-enum { MAX_LISTENERS = 8 };
+enum { MAX_LISTENERS = 8, MAX_SETTINGS = 40 };
 
+/* What only a restart changes. Unused bytes are zero, so two compare whole. */
 typedef struct {
-    enum { ACTION_SERVE, ACTION_HELP, ACTION_VERSION } action;
-    const char *listen[MAX_LISTENERS];
+    char listen[MAX_LISTENERS][ADDRESS_TEXT_BYTES];
     int listen_count;
+    char metrics[ADDRESS_TEXT_BYTES]; /* as a TCP address, or empty */
     backend_choice backend;
     int device_index;
+} fixed_settings;
+
+typedef struct {
+    int64_t stall_s, call_s, stuck_s, shutdown_s;
+} deadlines;
+
+typedef struct {
+    fixed_settings fixed;
+    char config_file[PATH_MAX], token_file[PATH_MAX]; /* each may be empty */
     log_level log_level;
-    quotas quotas; /* 0 where the default applies */
-    char user_socket[PATH_MAX];
+    deadlines deadlines;
+    quotas quotas;
+    tokens tokens;
 } settings;
 
-extern const char settings_help[];
+typedef struct {
+    const char *key;
+    /* Returns what the text should have been, or NULL if it is good. */
+    const char *(*parse)(const char *text, void *into);
+    size_t offset; /* in `settings` */
+    bool may_repeat;
+    bool is_path;      /* unless it is a TCP address */
+    resource for_user; /* what it limits for each user, or RESOURCE_COUNT */
+} setting;
 
-status settings_parse(settings *out, int argc, char **argv, failure *error);
+/* Fills the list, and gives its length. */
+int settings_list(setting out[MAX_SETTINGS]);
+
+void settings_init(settings *s);
+void settings_free(settings *s);
 
 #endif

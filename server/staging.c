@@ -79,6 +79,23 @@ void staging_rest(staging *s, int64_t now_us)
         mapping_unpin(s->mapping);
 }
 
+int staging_count_stall(staging *s)
+{
+    int64_t oldest = INT64_MAX;
+    for (int slot = 0; s->mapping && slot < s->slot_count; slot++)
+        if (!(s->free_slots >> slot & 1) && !staging_is_done(s, slot))
+            oldest = min64(oldest, s->awaited[slot]);
+    s->stalled_s = oldest < INT64_MAX && oldest == s->oldest_awaited ? s->stalled_s + 1 : 0;
+    s->oldest_awaited = oldest;
+    return s->stalled_s;
+}
+
+int64_t staging_pinned_bytes(const staging *s)
+{
+    return s->mapping && (mapping_is_busy(s->mapping) || s->mapping->pinned) ? s->mapping->bytes
+                                                                             : 0;
+}
+
 bool staging_close(staging *s)
 {
     if (s->mapping && mapping_is_busy(s->mapping))

@@ -16,6 +16,8 @@ typedef struct {
     int64_t awaited[MAX_SLOTS];
     int64_t last_used_us;
     bool repinning;
+    int64_t oldest_awaited; /* at the last count */
+    int stalled_s;
 } staging;
 
 /* The `slots` request. Call again until the outcome is OUTCOME_DONE. */
@@ -27,6 +29,12 @@ outcome staging_prepare(staging *s, failure *error);
 
 /* Gives the slots' memory back if no call has used them for a while. No call may be running. */
 void staging_rest(staging *s, int64_t now_us);
+
+/* Call once a second while a call runs. For how many the client has sat on one and the same order.
+ */
+int staging_count_stall(staging *s);
+
+int64_t staging_pinned_bytes(const staging *s);
 
 /* False if it must be tried again. */
 bool staging_close(staging *s);

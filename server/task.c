@@ -75,17 +75,17 @@ static bool is_same_input(const task *t, int i, int j)
            (a->route == ROUTE_STAGED ? a->staged_as == b->staged_as : a->from == b->from);
 }
 
-bool task_init(task *t, job *j, const buffer_table *buffers, staging *slots)
+bool task_init(task *t, job *j, buffer_table *buffers, staging *slots)
 {
     memset(t, 0, offsetof(task, engine.flights));
-    t->account = buffers->account;
+    t->buffers = buffers;
+    t->engine.owner = &buffers->account->share;
     t->engine.device = buffers->device;
     if (bind_operands(t, j, buffers, &j->reply.error) != STATUS_OK)
         return false;
     t->problem = lower(&j->request.call, &j->footprint);
-    if (!problem_is_within_limits(&t->problem)) {
-        failure_set(&j->reply.error, STATUS_LIMIT, "",
-                    "%s: a size is past this routine's limit of 2^28", call_name(&j->request.call));
+    if (problem_check_limits(&t->problem, &j->reply.error) != STATUS_OK) {
+        failure_prefix(&j->reply.error, call_name(&j->request.call));
         return false;
     }
     for (int i = 0; i < j->footprint.count; i++) {
@@ -96,48 +96,58 @@ bool task_init(task *t, job *j, const buffer_table *buffers, staging *slots)
                 problem_merge_inputs(&t->problem, earlier, i);
     }
     t->moved_bytes = policy_moved_bytes(t->operands);
-    t->class = policy_class(&t->engine.device->rates, &t->problem, t->operands);
+    const device_rates *rates = &buffers->device->rates;
+    t->class = policy_class(rates, &t->problem, t->operands);
+    t->engine.estimate_us = (float)policy_estimate_us(rates, &t->problem, t->operands);
     return true;
 }
 
 static int64_t plan_within(task *t, int64_t budget_bytes)
 {
     engine *e = &t->engine;
-    plan_limits limits = policy_limits(&e->device->rates, &t->problem, budget_bytes);
+    plan_limits limits = policy_limits(&e->device->rates, &t->problem, budget_bytes,
+                                       fairness_is_shared(&e->device->fairness));
     limits.unit_bytes = e->staging ? e->piece_bytes : limits.unit_bytes;
     plan_init(&e->plan, &t->problem, t->operands, limits);
     return e->plan.workspace_bytes;
 }
 
 /* Other calls' workspaces will come back, and resident buffers may not. */
-static outcome wait_or_refuse(task *t, int64_t bytes, failure *error)
+static outcome wait_or_refuse(task *t, int64_t bytes, int64_t eventual_bytes, failure *error)
 {
-    const int64_t most_bytes =
-        account_room(t->account, RESOURCE_RESIDENT) + account_reserve_bytes(t->account);
-    if (bytes <= most_bytes)
+    if (bytes <= eventual_bytes) {
+        buffers_note_crowding(t->buffers);
         return OUTCOME_WAITING;
+    }
     failure_set(
         error, STATUS_NO_MEMORY, "",
         "out of device memory: this routine needs %s there at once, but the quota leaves %s",
-        format_size(bytes).text, format_size(most_bytes).text);
+        format_size(bytes).text, format_size(eventual_bytes).text);
     return OUTCOME_DONE;
 }
 
-/* A call leaves half the reserve to others, and makes do with that much itself rather than wait.
- * With less it would crawl, so it starts only if it needs no more. */
+/* A call leaves half the reserve to others, and makes do with as little as a quarter rather than
+ * wait; with less it would crawl. The last quarter is only for users who have no workspace yet. */
 static outcome claim_workspace(task *t, failure *error)
 {
-    const int64_t least_bytes = account_reserve_bytes(t->account) / 2;
-    const int64_t room_bytes = account_room(t->account, RESOURCE_DEVICE);
-    int64_t bytes = plan_within(t, max64(room_bytes - least_bytes, least_bytes));
+    account *a = t->buffers->account;
+    const device_allowance now = account_allowance(a);
+    const int64_t half_bytes = now.reserve_bytes / 2;
+    const int64_t least_bytes = max64(half_bytes / 2, MIN_BUDGET_BYTES);
+    const int64_t room_bytes = now.room_bytes - (now.holds_workspace ? half_bytes / 2 : 0);
+    const int64_t ample_bytes = buffers_are_crowded(t->buffers) ? 0 : now.room_bytes - half_bytes;
+    int64_t bytes =
+        plan_within(t, max64(ample_bytes, clamp64(room_bytes, least_bytes, half_bytes)));
     while (bytes > 0) {
-        if (!account_charge(t->account, RESOURCE_DEVICE, bytes))
-            return wait_or_refuse(t, bytes, error);
+        if (bytes > room_bytes || !account_charge(a, RESOURCE_DEVICE, bytes))
+            return wait_or_refuse(t, bytes, now.eventual_bytes, error);
         t->engine.workspace = device_take_workspace(t->engine.device, bytes);
-        if (t->engine.workspace)
+        if (t->engine.workspace) {
+            meter_add(&t->buffers->device_bytes, bytes);
             break;
+        }
         /* Other programs have taken memory that the quota counted on. */
-        account_release(t->account, RESOURCE_DEVICE, bytes);
+        account_release(a, RESOURCE_DEVICE, bytes);
         const int64_t refused_bytes = bytes;
         bytes = plan_within(t, max64(bytes / 2, MIN_BUDGET_BYTES));
         if (bytes == refused_bytes || refused_bytes <= min64(least_bytes, 64 * KIB)) {
@@ -176,9 +186,13 @@ outcome task_admit(task *t, const task *earlier, failure *error)
         e->piece_bytes = min64(max64(t->moved_bytes / e->staging->slot_count / 2, MIN_PIECE_BYTES),
                                e->staging->slot_bytes);
     }
+    if (!account_charge(t->buffers->account, RESOURCE_CALLS, 1))
+        return OUTCOME_WAITING;
     const outcome memory = claim_workspace(t, error);
-    if (memory != OUTCOME_DONE || error->code != STATUS_OK)
+    if (memory != OUTCOME_DONE || error->code != STATUS_OK) {
+        account_release(t->buffers->account, RESOURCE_CALLS, 1);
         return memory;
+    }
 
     t->lane = earlier ? earlier->lane : device_pick_lane(e->device, t->class);
     t->lane->users++;
@@ -190,10 +204,13 @@ outcome task_admit(task *t, const task *earlier, failure *error)
 
 void task_release(task *t)
 {
-    if (t->lane)
-        t->lane->users--;
+    if (!t->lane)
+        return;
+    t->lane->users--;
+    account_release(t->buffers->account, RESOURCE_CALLS, 1);
     if (t->engine.workspace) {
         device_return_workspace(t->engine.device, t->engine.workspace);
-        account_release(t->account, RESOURCE_DEVICE, t->engine.plan.workspace_bytes);
+        account_release(t->buffers->account, RESOURCE_DEVICE, t->engine.plan.workspace_bytes);
+        meter_add(&t->buffers->device_bytes, -t->engine.plan.workspace_bytes);
     }
 }

@@ -8,11 +8,12 @@
 
 typedef struct task {
     mail mail; /* while it is spare */
-    account *account;
+    buffer_table *buffers;
     problem problem;
     plan_operand operands[MAX_OPERANDS];
     int64_t moved_bytes;
     call_class class;
+    int age_s; /* since it was admitted */
 
     lane *lane;          /* once admitted */
     stream *only_stream; /* if all its work is on one, so that a later call can follow it there */
@@ -21,7 +22,7 @@ typedef struct task {
 
 /* Resolves the job's handles and lowers its call. False, with the failure in its reply, if it is
  * refused. */
-bool task_init(task *t, job *j, const buffer_table *buffers, staging *slots);
+bool task_init(task *t, job *j, buffer_table *buffers, staging *slots);
 
 /* Starts the task if it can have its least working set now, and otherwise holds nothing. `earlier`
  * is the connection's last call that is still running, or NULL. OUTCOME_DONE means that the task

@@ -7,16 +7,9 @@ bool unpinning_start(unpinning *u, const backend *b, worker *chores)
     return worker_start(&u->worker, "unpinning");
 }
 
-void unpinning_stop(unpinning *u)
-{
-    unpinning_proceed(u);
-    worker_stop(&u->worker);
-}
-
 void unpinning_add(unpinning *u, unpin_task *t, pin_range range, void (*then)(worker_task *self))
 {
     *t = (unpin_task){.owner = u, .range = range, .then = then};
-    u->unfinished++;
     mail_push(&u->waiting, &t->task.mail);
 }
 
@@ -28,8 +21,26 @@ static void unpin(worker_task *task)
     worker_post(t->owner->chores, task, t->then);
 }
 
-void unpinning_proceed(unpinning *u)
+static void begin_round(unpinning *u)
 {
-    while (!STAILQ_EMPTY(&u->waiting))
+    while (!STAILQ_EMPTY(&u->waiting)) {
+        u->is_working = true;
+        u->unfinished++;
         worker_post(&u->worker, (worker_task *)mail_pop(&u->waiting), unpin);
+    }
+}
+
+void unpinning_poll(unpinning *u, bool runs_long_launch)
+{
+    u->gives_way = u->is_working && u->unfinished == 0;
+    if (u->gives_way)
+        u->is_working = false;
+    else if (!u->is_working && !runs_long_launch)
+        begin_round(u);
+}
+
+void unpinning_stop(unpinning *u)
+{
+    begin_round(u);
+    worker_stop(&u->worker);
 }

@@ -1,6 +1,7 @@
 /* Unpins host memory between long launches. The driver waits for all running kernels before it
  * unpins, and lets nothing be launched meanwhile, so during a long one it would stall every short
- * call. While something waits to be unpinned, no long launch starts. Executor only. */
+ * call. While something waits to be unpinned no long launch starts, except for one turn after each
+ * round of unpinning, so that a client that frees all the time stops nobody. Executor only. */
 #ifndef SERVER_UNPINNING_H
 #define SERVER_UNPINNING_H
 
@@ -20,7 +21,8 @@ typedef struct unpinning {
     worker *chores;
     worker worker; /* of its own, so that long launches never wait for somebody's pinning */
     mail_queue waiting;
-    atomic_int unfinished;
+    atomic_int unfinished; /* of this round */
+    bool is_working, gives_way;
 } unpinning;
 
 bool unpinning_start(unpinning *u, const backend *b, worker *chores);
@@ -30,12 +32,17 @@ void unpinning_stop(unpinning *u);
 
 void unpinning_add(unpinning *u, unpin_task *t, pin_range range, void (*then)(worker_task *self));
 
-/* Call when no long launch is running. */
-void unpinning_proceed(unpinning *u);
+/* Call once a turn, for as long as it is due. */
+void unpinning_poll(unpinning *u, bool runs_long_launch);
 
 static inline bool unpinning_is_due(const unpinning *u)
 {
-    return u->unfinished > 0;
+    return u->is_working || !STAILQ_EMPTY(&u->waiting);
+}
+
+static inline bool unpinning_holds_launches(const unpinning *u)
+{
+    return unpinning_is_due(u) && !u->gives_way;
 }
 
 #endif

@@ -26,7 +26,7 @@ add_custom_target(rigged_daemon ALL
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:gpublasd> rigged/bin/gpublasd)
 
 foreach(name routines large plan region codec numbers extensions arguments memory names async
-    ring processes units forecast drop_in_faults)
+    ring processes units fairness forecast drop_in_faults)
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE support planner cpu_backend)
   target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
@@ -47,10 +47,13 @@ target_link_libraries(test_forecast PRIVATE drop_in_core)
 target_link_libraries(test_drop_in_faults PRIVATE drop_in_core reference_names)
 target_link_options(test_drop_in_faults PRIVATE LINKER:--wrap=transfer_scatter,--wrap=uplink_call)
 
-foreach(name examples cli files wire ring_wire daemon library netlib drop_in run programs)
+foreach(name examples cli files wire ring_wire daemon config users faults service library netlib
+    drop_in run programs)
   add_test(NAME ${name} COMMAND
     ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
+
+add_subdirectory(fuzz)
 
 add_test(NAME generated COMMAND ${PROJECT_SOURCE_DIR}/scripts/generate --check $<TARGET_FILE:generate>)
 

@@ -1,12 +1,16 @@
 """Daemons and commands for the Python tests. CTest sets GPUBLAS_BUILD."""
 
+import json
 import os
 import pathlib
+import re
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import time
+import urllib.request
 
 import pytest
 
@@ -34,27 +38,87 @@ def short_folder():
     return pathlib.Path(tempfile.mkdtemp(prefix="gpublas-test-", dir="/tmp"))
 
 
+def token_of(user):
+    return f"{user}-0123456789abcdef"
+
+
+def write_secret(path, text):
+    path.touch(0o600)
+    path.write_text(text)
+    return path
+
+
 class Daemon:
-    def __init__(self, folder, *flags, rigged=False, **popen):
+    """With `users`, it also listens on loopback, with a token for each, and serves metrics."""
+
+    def __init__(self, folder, *flags, rigged=False, users=(), **popen):
         self.folder = folder
         self.socket = folder / "gpublas.sock"
         program = BUILD / "tests/rigged/bin/gpublasd" if rigged else DAEMON
         backend = "cuda" if rigged else BACKEND
+        if users:
+            write_secret(folder / "tokens", "".join(f"{token_of(u)} {u}\n" for u in users))
+            flags += ("--listen", "tcp://127.0.0.1:0", "--token-file", "tokens")
+            flags += ("--metrics", "127.0.0.1:0")
+        self.log_file = tempfile.TemporaryFile()
         self.process = subprocess.Popen(
-            [program, "--listen", self.socket, "--backend", backend, *flags], cwd=folder, **popen
+            [program, "--listen", self.socket, "--backend", backend, *flags],
+            cwd=folder,
+            stderr=self.log_file,
+            **popen,
         )
         wait_for(lambda: self.process.poll() is not None or answers(self.socket))
-        assert self.process.poll() is None
+        assert self.process.poll() is None, self.log()
+        if users:
+            self.port = int(self.await_log(r"listening on tcp://127.0.0.1:(\d+)")[1])
+            self.metrics_url = self.await_log(r"metrics are at (\S+)")[1]
 
     def __enter__(self):
         return self
 
     def __exit__(self, *failure):
         self.process.terminate()
-        assert self.process.wait(90) == 0
+        code = self.process.wait(90)
+        print(self.log())
+        assert code == 0
+
+    def log(self):
+        return os.pread(self.log_file.fileno(), 1 << 20, 0).decode()
+
+    def await_log(self, pattern):
+        wait_for(lambda: re.search(pattern, self.log()))
+        return re.search(pattern, self.log())
+
+    def reload(self):
+        """Gives the line that tells how it went."""
+        start = len(self.log())
+        pattern = re.compile("(reloaded|keeping the old) .*\n")
+        self.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: pattern.search(self.log(), start))
+        return pattern.search(self.log(), start)[0]
 
     def descriptors(self):
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+
+    def metrics_page(self):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(self.metrics_url, timeout=60) as page:
+            return page.read().decode()
+
+    def metrics(self):
+        samples = re.findall(r"^gpublas_(.*) (\S+)$", self.metrics_page(), re.MULTILINE)
+        return {name: float(value) for name, value in samples}
+
+    def status(self, code=0):
+        return json.loads(run_cli("status", "--json", "--server", self.socket, code=code).stdout)
+
+
+def refuse(*flags, program=DAEMON, code=1, **options):
+    done = subprocess.run(
+        [program, *flags], capture_output=True, text=True, timeout=120, check=False, **options
+    )
+    assert done.returncode == code, done.stderr
+    return done.stderr
 
 
 @pytest.fixture

@@ -8,15 +8,7 @@ import socket
 import subprocess
 
 import pytest
-from conftest import BACKEND, DAEMON, Daemon, answers, run_cli, wait_for
-
-
-def refuse(*flags, program=DAEMON, code=1, **options):
-    done = subprocess.run(
-        [program, *flags], capture_output=True, text=True, timeout=120, check=False, **options
-    )
-    assert done.returncode == code, done.stderr
-    return done.stderr
+from conftest import BACKEND, DAEMON, Daemon, answers, refuse, run_cli, wait_for
 
 
 def test_a_stale_socket_is_replaced(folder):
@@ -65,6 +57,11 @@ def test_it_listens_on_every_address_and_stops_on_sigint(folder):
         ("--user-memory 1K", "at least 16K"),
         ("--backend gpu", "must be auto, cuda or cpu"),
         ("--device first", "must be a GPU's number"),
+        ("--user-connections 0", "must be a whole number from 1"),
+        ("--stall-timeout 1.5", "must be a whole number of seconds"),
+        ("--metrics 9400", "must be HOST:PORT"),
+        ("--listen udp://localhost:1", "must be a socket's path, or tcp://HOST:PORT"),
+        ("--listen tcp://127.0.0.1:0", "needs --token-file"),
         ("--listen", "--listen needs a value"),
         ("--fast", "unknown option --fast"),
         ("start", 'unexpected argument "start"'),
@@ -75,7 +72,7 @@ def test_wrong_usage_exits_with_2(flags, message):
 
 
 def test_a_long_path_is_refused_and_not_cut(folder):
-    assert "at most 107 bytes" in refuse("--backend", BACKEND, "--listen", folder / ("x" * 120))
+    assert "at most 107 bytes" in refuse("--listen", folder / ("x" * 120), code=2)
     assert os.listdir(folder) == []
 
 

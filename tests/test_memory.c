@@ -121,7 +121,8 @@ static void calls_still_run_when_resident_buffers_fill_the_quota(void **state)
     assert_int_equal(info.quota_bytes, MIB);
     assert_ok(gpublas_device_alloc(h, info.resident_quota_bytes, &all));
     assert_fails(gpublas_device_alloc(same_user, 1, &more), GPUBLAS_ERR_NO_MEMORY,
-                 "256 bytes wanted, but 0 bytes of the quota of 896 KiB is free");
+                 "256 bytes wanted, but 0 bytes of the user's quota of 896 KiB is free "
+                 "(setting: user-memory)");
     assert_null(more);
     assert_fails(gpublas_device_alloc(h, INT64_MAX, &more), GPUBLAS_ERR_NO_MEMORY,
                  "cannot allocate");
@@ -169,7 +170,7 @@ static void a_routine_that_runs_whole_says_when_it_cannot_fit(void **state)
 
 static void without_pinned_memory_large_calls_go_inline(void **state)
 {
-    test_daemon d = daemon_start("--pinned-memory", "4M", "--inline-memory", "8M", NULL);
+    test_daemon d = daemon_start("--user-pinned-memory", "4M", "--user-inline-memory", "8M", NULL);
     gpublas_handle h = daemon_connect(&d);
     void *all, *more;
     assert_ok(gpublas_host_alloc(h, 4 * MIB, &all));
@@ -181,7 +182,7 @@ static void without_pinned_memory_large_calls_go_inline(void **state)
 
     double *too_large = filled(MIB, 1);
     assert_fails(gpublas_dscal(h, MIB, 2, too_large, 1), GPUBLAS_ERR_NO_MEMORY,
-                 "dscal: the inline operands need 16 MiB, past the daemon's limit of 8 MiB");
+                 "dscal: the inline operands need 16 MiB, past the user's limit of 8 MiB");
     assert_all(too_large, MIB, 1);
     assert_ok(gpublas_free(h, all));
     assert_ok(gpublas_dscal(h, MIB, 2, too_large, 1));
@@ -193,7 +194,7 @@ static void without_pinned_memory_large_calls_go_inline(void **state)
 
 static void slots_come_with_the_first_large_call_and_go_when_idle(void **state)
 {
-    test_daemon d = daemon_start("--pinned-memory", "16M", NULL);
+    test_daemon d = daemon_start("--user-pinned-memory", "16M", NULL);
     gpublas_handle h = daemon_connect(&d);
     multiply_ones(h, 8);
     assert_int_equal(info_of(h).pinned_used_bytes, 0);

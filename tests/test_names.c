@@ -171,7 +171,10 @@ static void others_read_only_what_is_public(void **state)
     assert_holds(stranger, open_matrix(stranger, "open"), 3);
     assert_holds(common, open_matrix(common, "open"), 2);
     assert_string_equal(names_seen_by(stranger), "root/open 54321/open ");
-    assert_string_equal(names_seen_by(common), "root/open root/secret ");
+    assert_string_equal(names_seen_by(common), "root/open root/secret 54321/open ");
+    assert_absent(common, "54321/open"); /* root sees it and may remove it, but does not read it */
+    assert_ok(gpublas_remove(common, "54321/open"));
+    assert_absent(stranger, "open");
     assert_ok(gpublas_close(stranger));
 }
 

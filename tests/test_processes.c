@@ -222,6 +222,28 @@ static void shared_arrays_outlive_the_daemon(void **state)
     gpublas_close(h);
 }
 
+static void after_a_restart_old_pointers_are_errors_and_a_new_connection_works(void **state)
+{
+    test_daemon old = daemon_start(NULL);
+    gpublas_handle before = daemon_connect(&old);
+    double *stale = resident_doubles(before, 2, 7), got[2] = {0};
+    kill(old.pid, SIGKILL);
+    waitid(P_PID, (id_t)old.child, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    test_daemon successor = daemon_start("--listen", old.socket, NULL);
+    gpublas_handle after = daemon_connect(&old);
+    double *fresh = resident_doubles(after, 2, 9); /* it has the same handle on the wire */
+    assert_fails(gpublas_memcpy(before, got, stale, sizeof got), GPUBLAS_ERR_LOST, "");
+    assert_fails(gpublas_memcpy(after, got, stale, sizeof got), GPUBLAS_ERR_POINTER, "");
+    gpublas_close(before);
+    assert_fails(gpublas_memcpy(after, got, stale, sizeof got), GPUBLAS_ERR_POINTER, "");
+    assert_doubles(got, 0, 0);
+    assert_ok(gpublas_memcpy(after, got, fresh, sizeof got));
+    assert_doubles(got, 9, 9);
+    assert_ok(gpublas_close(after));
+    daemon_stop(&successor);
+    daemon_end(&old, 0);
+}
+
 static void progress_keeps_a_long_call_from_timing_out(void **state)
 {
     caller c;
@@ -313,6 +335,7 @@ int main(void)
         cmocka_unit_test(a_killed_clients_memory_comes_back),
         cmocka_unit_test(a_killed_daemon_fails_the_call_and_all_later_ones),
         cmocka_unit_test(shared_arrays_outlive_the_daemon),
+        cmocka_unit_test(after_a_restart_old_pointers_are_errors_and_a_new_connection_works),
         cmocka_unit_test(progress_keeps_a_long_call_from_timing_out),
         cmocka_unit_test(a_stopped_daemon_times_out),
         cmocka_unit_test(sigterm_finishes_the_calls_in_flight_and_removes_the_socket),

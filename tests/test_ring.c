@@ -62,8 +62,8 @@ static void a_calls_class_follows_the_measured_rates(void **state)
     problem p = {.whole = {.type = TYPE_F64, .m = 512, .n = 512, .k = 512, .batch = 1}};
     assert_int_equal(policy_class(&fast, &p, none), CLASS_SHORT);
     assert_int_equal(policy_class(&consumer, &p, none), CLASS_MIDDLING);
-    assert_int_equal(policy_limits(&consumer, &p, GIB).max_launch_flops, 2e11);
-    assert_int_equal(policy_limits(&consumer, &p, GIB).panel_bytes, 3600000);
+    assert_int_equal(policy_limits(&consumer, &p, GIB, false).max_launch_flops, 2e11);
+    assert_int_equal(policy_limits(&consumer, &p, GIB, false).panel_bytes, 3600000);
     p.whole.type = TYPE_F32;
     assert_int_equal(policy_class(&consumer, &p, none), CLASS_SHORT);
     p.whole.m = p.whole.n = p.whole.k = 8192;

@@ -1,63 +1,26 @@
 """The ring as docs/protocol.md gives it, used by a client that the library does not check."""
 
-import mmap
 import os
-import struct
 
 import pytest
-from conftest import wait_for
-from test_wire import (
+from wire import (
     ARGUMENT,
+    FAILED,
+    LIMIT,
     OVERLAP,
+    PAYLOAD,
     POINTER,
+    POSTED,
     PROTOCOL,
+    RING_BYTES,
     SKIPPED,
     UNSUPPORTED,
+    WAKE_AT,
     Client,
-    buffer,
+    RingClient,
     doubles,
-    inline,
     memfd,
 )
-
-RING_BYTES, POSTED, WAKE_AT, COMPLETED, FAILED, ERROR, RECORDS, PAYLOAD = (
-    593920, 0, 128, 256, 264, 512, 4096, 69632,
-)  # fmt: skip
-LIMIT = 5
-
-
-class RingClient(Client):
-    def __init__(self, daemon):
-        super().__init__(daemon)
-        fd = memfd(RING_BYTES)
-        self.ring = mmap.mmap(fd, RING_BYTES)
-        self.counters = memoryview(self.ring).cast("q")
-        assert self.ask({"op": "ring"}, fds=[fd])["status"] == 0
-        os.close(fd)
-        self.handle = self.ask({"op": "alloc", "bytes": 64})["handle"]
-        self.ask(self.memcpy(buffer(self.handle), inline(64)), doubles(*range(8)))
-
-    @staticmethod
-    def memcpy(dst, src):
-        return {"op": "call", "routine": "memcpy", "dst": dst, "src": src, "bytes": 64}
-
-    def contents(self):
-        return self.ask(self.memcpy(inline(), buffer(self.handle)))["data"]
-
-    def post(self, arrays, n=2, alpha=(2, 0), routine=b"daxpy", op=1, queued=0):
-        count = self.counters[POSTED // 8]
-        words = [word for array in arrays for word in array] + [0] * 4
-        struct.pack_into("ii8q24sqddqq", self.ring, RECORDS + count % 256 * 256,
-                         op, queued, *words, routine, n, *alpha, 1, 1)  # fmt: skip
-        self.counters[POSTED // 8] = count + 1
-
-    def finish(self):
-        self.send({"op": "wake"})
-        wait_for(lambda: self.counters[COMPLETED // 8] == self.counters[POSTED // 8])
-
-    def error(self):
-        status, argument, message = struct.unpack_from("q24s488s", self.ring, ERROR)
-        return status, argument.split(b"\0")[0].decode(), message.split(b"\0")[0].decode()
 
 
 @pytest.fixture

@@ -10,92 +10,21 @@ import msgpack
 import numpy as np
 import pytest
 from conftest import BACKEND, Daemon, wait_for
-
-ARGUMENT, POINTER, OVERLAP, NO_MEMORY, UNSUPPORTED, SKIPPED, PROTOCOL = 1, 2, 3, 4, 6, 7, 14
-
-
-class Client:
-    def __init__(self, daemon, greet=True):
-        self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.settimeout(60)
-        self.socket.connect(str(daemon.socket))
-        self.unpacker = msgpack.Unpacker()
-        self.info = self.ask({"op": "hello", "version": 1})["info"] if greet else None
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *failure):
-        self.socket.close()
-
-    def send(self, message, *chunks, fds=()):
-        if chunks:
-            message = {"payload": sum(map(len, chunks)), **message}
-        if fds:
-            socket.send_fds(self.socket, [msgpack.packb(message)], fds)
-        else:
-            self.socket.sendall(b"".join(map(msgpack.packb, (message, *chunks))))
-
-    def next_object(self):
-        while True:
-            for item in self.unpacker:
-                return item
-            data = self.socket.recv(1 << 16)
-            if not data:
-                return None
-            self.unpacker.feed(data)
-
-    def receive(self):
-        while (reply := self.next_object()) == {"op": "progress"}:
-            pass
-        reply["data"] = b""
-        while len(reply["data"]) < reply.get("payload", 0):
-            reply["data"] += self.next_object()
-        return reply
-
-    def ask(self, message, *chunks, fds=()):
-        self.send(message, *chunks, fds=fds)
-        return self.receive()
-
-    def assert_works(self):
-        assert self.ask(scal(inline(16)), doubles(1, 2))["data"] == doubles(2, 4)
-
-    def assert_dropped(self, text):
-        reply = self.receive()
-        assert (reply["status"], reply["fatal"]) == (PROTOCOL, True)
-        assert text in reply["message"]
-
-
-def doubles(*values):
-    return struct.pack(f"{len(values)}d", *values)
-
-
-def inline(count=0):
-    return {"kind": "inline", "bytes": count}
-
-
-def buffer(handle, offset=0):
-    return {"kind": "buffer", "handle": handle, "offset": offset}
-
-
-def scal(x, **changes):
-    return {"op": "call", "routine": "dscal", "n": 2, "alpha": 2, "x": x, "incx": 1, **changes}
-
-
-def gemm(**changes):
-    return {
-        "op": "call", "routine": "dgemm", "layout": "row", "trans_a": "n", "trans_b": "n",
-        "m": 2, "n": 2, "k": 2, "alpha": 1.0, "beta": 0,
-        "a": inline(32), "lda": 2, "b": inline(32), "ldb": 2, "c": inline(), "ldc": 2,
-        **changes,
-    }  # fmt: skip
-
-
-def memfd(size, seals=fcntl.F_SEAL_SHRINK):
-    fd = os.memfd_create("test", os.MFD_ALLOW_SEALING)
-    os.ftruncate(fd, size)
-    fcntl.fcntl(fd, fcntl.F_ADD_SEALS, seals)
-    return fd
+from wire import (
+    ARGUMENT,
+    NO_MEMORY,
+    OVERLAP,
+    POINTER,
+    SKIPPED,
+    UNSUPPORTED,
+    Client,
+    buffer,
+    doubles,
+    gemm,
+    inline,
+    memfd,
+    scal,
+)
 
 
 @pytest.fixture
@@ -108,7 +37,7 @@ def test_hello_describes_the_daemon_and_ignores_what_it_does_not_know(daemon):
     with Client(daemon, greet=False) as client:
         info = client.ask({"op": "hello", "version": 7, "features": {"x": True}, 5: [1]})["info"]
     assert (info["version"], info["backend"], info["max_message"]) == (1, BACKEND, 8192)
-    assert info["features"] == {"map": True, "slots": True, "ring": True, "publish": True}
+    assert info["features"] == dict.fromkeys(("map", "slots", "ring", "publish", "health"), True)
     assert len(info["instance"]) == 16
 
 

@@ -29,7 +29,9 @@ static const struct {
     [FLAG_SHAPE] = {"shape", "RxC", "of headerless files: one for all, or a list, 2x3,3x4"},
     [FLAG_TYPE] = {"type", "T", "f32, f64, c64, c128, q128 or q256; for headerless files also i32"},
     [FLAG_ORDER] = {"order", "row|col", "whether rows or columns are stored together"},
-    [FLAG_SERVER] = {"server", "PATH", "the daemon's socket (default $GPUBLAS_SERVER)"},
+    [FLAG_JSON] = {"json", NULL, "print JSON"},
+    [FLAG_SERVER] = {"server", "ADDRESS",
+                     "a socket's path, or tcp://HOST:PORT (default $GPUBLAS_SERVER)"},
     [FLAG_HELP] = {"help", NULL, NULL},
     [FLAG_VERSION] = {"version", NULL, NULL},
 };

@@ -20,6 +20,7 @@ typedef enum {
     FLAG_SHAPE,
     FLAG_TYPE,
     FLAG_ORDER,
+    FLAG_JSON,
     FLAG_SERVER,
     FLAG_HELP,
     FLAG_VERSION,

@@ -61,6 +61,9 @@ static status spawn(daemon_link *d, failure *error)
         return fail(error, STATUS_SYSTEM, "cannot start %s: %s", program, strerror(errno));
     if (d->private_pid == 0) {
         setsid(); /* Ctrl-C may be meant only for a program's prompt */
+        /* If this program is part of a service, these were not meant for the daemon. */
+        unsetenv("CONFIGURATION_DIRECTORY");
+        unsetenv("NOTIFY_SOCKET");
         /* However the CLI ends, the daemon ends with it. */
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent)
             execl(program, program, "--listen", d->socket, "--log-level", "error", (char *)NULL);

@@ -64,6 +64,9 @@ status run_get(work *w);
 status run_ls(work *w);
 status run_rm(work *w);
 
+status run_status(work *w);
+status run_kick(work *w);
+
 status run_bench(work *w);
 status run_info(work *w);
 status run_program(work *w);

@@ -34,10 +34,10 @@ typedef enum {
     GPUBLAS_ERR_PERMISSION = 9,     /* permission denied */
     GPUBLAS_ERR_SYSTEM = 10,        /* a system call failed */
     GPUBLAS_ERR_LOST = 11,          /* the connection is lost */
-    GPUBLAS_ERR_TIMEOUT = 12,       /* the daemon fell silent */
+    GPUBLAS_ERR_TIMEOUT = 12,       /* the daemon fell silent, or a deadline passed */
     GPUBLAS_ERR_DEVICE = 13,        /* the device failed */
     GPUBLAS_ERR_PROTOCOL = 14,      /* a message was malformed */
-    GPUBLAS_ERR_NOT_FOUND = 15      /* there is no such named matrix */
+    GPUBLAS_ERR_NOT_FOUND = 15      /* there is no such named matrix or client */
     /* END GENERATED */
     // clang-format on
 } gpublas_status;

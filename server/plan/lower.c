@@ -390,14 +390,17 @@ void problem_merge_inputs(problem *p, int earlier, int later)
         v->operand = v->operand == later ? earlier : v->operand;
 }
 
-bool problem_is_within_limits(const problem *p)
+status problem_check_limits(const problem *p, failure *error)
 {
     const primitive *w = &p->whole;
-    const int64_t most = MAX_PRIMITIVE_EXTENT / 4;
-    if (p->form == FORM_TRIANGULAR)
-        return w->k <= most;
-    return p->form != FORM_WHOLE || primitive_is_level_3(w) ||
-           max64(max64(w->m, w->n), max64(w->k, w->kl + w->ku)) <= most;
+    const bool runs_whole = p->form == FORM_WHOLE && !primitive_is_level_3(w);
+    const int64_t size = p->form == FORM_TRIANGULAR ? w->k
+                         : runs_whole ? max64(max64(w->m, w->n), max64(w->k, w->kl + w->ku))
+                                      : 0;
+    const int power = runs_whole && w->op == OP_TBSV ? 24 : 28;
+    if (size <= INT64_C(1) << power)
+        return STATUS_OK;
+    return fail(error, STATUS_LIMIT, "a size is past this routine's limit of 2^%d", power);
 }
 
 double problem_flops(const problem *p)
@@ -411,4 +414,25 @@ double problem_flops(const problem *p)
                                                               : 2;
     return each * (double)w->m * (double)w->n * (double)(is_banded ? w->kl + w->ku + 1 : w->k) *
            (double)w->batch;
+}
+
+double problem_padded_flops(const problem *p)
+{
+    enum { TILE_EDGE = 32 };
+    if (p->whole.op != OP_GEMM || p->whole.batch <= 1)
+        return problem_flops(p);
+    problem padded = *p;
+    padded.whole.m = max64(p->whole.m, TILE_EDGE);
+    padded.whole.n = max64(p->whole.n, TILE_EDGE);
+    return problem_flops(&padded);
+}
+
+int64_t problem_serial_steps(const problem *p)
+{
+    primitive probe = p->whole;
+    for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
+        probe.strides[array] = !p->views[array].repeated;
+    if (primitive_is_serial(&probe))
+        return probe.n;
+    return probe.op >= OP_TRSV && probe.op <= OP_TPSV ? probe.k : 0;
 }

@@ -45,10 +45,16 @@ void problem_make_product(problem *p);
 /* For an input that holds the very same elements as an earlier one, so that they travel once. */
 void problem_merge_inputs(problem *p, int earlier, int later);
 
-/* False if it must run whole, and is too large for one primitive. */
-bool problem_is_within_limits(const problem *p);
+/* Fails if it must run whole, and is too large or too slow for one primitive. */
+status problem_check_limits(const problem *p, failure *error);
 
 /* Real floating-point operations, roughly. */
 double problem_flops(const problem *p);
+
+/* The same, but a product in a batch costs at least a whole tile of the device's. */
+double problem_padded_flops(const problem *p);
+
+/* How many of its steps must each wait for the one before. */
+int64_t problem_serial_steps(const problem *p);
 
 #endif

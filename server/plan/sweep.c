@@ -81,16 +81,15 @@ static bool needs_buffers(const plan *p, int array)
 
 static int64_t choose_chunk(const plan *p)
 {
-    primitive probe = p->problem.whole;
     int64_t streamed = 0, element_bytes = 1;
     for (int array = 0; array < PRIMITIVE_ARRAYS; array++) {
-        probe.strides[array] = !p->problem.views[array].repeated;
         if (needs_buffers(p, array) && !is_single(p, array)) {
             streamed++;
             element_bytes = max64(element_bytes, builder_extent(p, array)->region.element_bytes);
         }
     }
-    const int64_t elements = primitive_is_serial(&probe) ? MAX_SERIAL_ELEMENTS : MAX_CHUNK_ELEMENTS;
+    const int64_t elements =
+        problem_serial_steps(&p->problem) > 0 ? MAX_SERIAL_ELEMENTS : MAX_CHUNK_ELEMENTS;
     if (streamed == 0)
         return elements;
     const int64_t spare_bytes = p->limits.budget_bytes - INT64_C(2) * WORKSPACE_ALIGNMENT_BYTES;

@@ -44,7 +44,7 @@ static bool fits(const plan *p, int64_t length, int64_t most_buffers)
     for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
         bytes += buffer_count(p, array, length, most_buffers) * slice_bytes(p, array, length);
     return bytes <= p->limits.budget_bytes && length <= MAX_PRIMITIVE_EXTENT &&
-           problem_flops(&p->problem) * (double)length <=
+           problem_padded_flops(&p->problem) * (double)length <=
                (double)p->limits.max_launch_flops * (double)total_of(p);
 }
 

@@ -35,17 +35,17 @@ static void *relay(void *context)
 void proxy_connect(proxy *p, const test_daemon *d)
 {
     char path[96];
-    struct sockaddr_un front, back;
+    endpoints front, back;
     failure error;
     snprintf(path, sizeof path, "%s/proxy", d->folder);
-    address_parse(path, &front, &error);
-    address_parse(d->socket, &back, &error);
+    address_resolve(path, &front, &error);
+    address_resolve(d->socket, &back, &error);
     *p = (proxy){.listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0),
                  .daemon = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0),
                  .reply_budget_bytes = INT64_MAX / 2};
-    require(bind(p->listener, (struct sockaddr *)&front, sizeof front) == 0 &&
+    require(bind(p->listener, &front.each->any, front.each->bytes) == 0 &&
                 listen(p->listener, 1) == 0 &&
-                connect(p->daemon, (struct sockaddr *)&back, sizeof back) == 0 &&
+                connect(p->daemon, &back.each->any, back.each->bytes) == 0 &&
                 pthread_create(&p->thread, NULL, relay, p) == 0,
             "cannot start the proxy");
     assert_ok(gpublas_connect(path, &p->handle));

@@ -1,6 +1,7 @@
 /* The back end under test, with faults that files in the working directory switch on:
  *   hold     no work is seen to finish
  *   fail     the device fails
+ *   freeze   the executor does not come back from the back end
  *   scarce   allocations over 256 KiB fail, as if other programs had the memory
  *   boast    if it is there at the start, even the CPU back end says that it is a GPU
  * The file `batch` there is as long as the largest batch so far. */
@@ -52,6 +53,8 @@ static void rigged_run_batch(backend_stream *stream, const primitive *items, int
 
 static const char *rigged_failure(void)
 {
+    while (is_on("freeze"))
+        usleep(10000);
     return is_on("fail") ? "testing: a rigged fault" : real->failure();
 }
 

@@ -9,19 +9,21 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct backend_stream {
-    worker worker;
-    _Atomic int64_t marks_reached;
-};
-
 typedef struct {
     worker_task task;
+    backend_stream *stream;
     union {
         strided_copy copy;
         primitive primitive;
-        backend_stream *marked;
     };
 } command;
+
+struct backend_stream {
+    worker worker;
+    _Atomic int64_t marks_reached;
+    command spare; /* for when there is no memory */
+    atomic_bool spare_is_taken;
+};
 
 static _Atomic(const char *) failure_text;
 
@@ -63,43 +65,58 @@ static void cpu_stream_close(backend_stream *stream)
     free(stream);
 }
 
+/* Host memory comes back as other calls end, so running out of it is no failure of the device. */
+static void wait_for_memory(void)
+{
+    usleep(1000);
+}
+
 static void enqueue(backend_stream *stream, const command *wanted, void (*run)(worker_task *))
 {
     if (failure_text)
         return;
-    command *queued = malloc(sizeof *queued);
-    if (!queued) {
-        failure_text = "queueing work: out of memory";
-        return;
-    }
+    command *queued;
+    while (!(queued = malloc(sizeof *queued)) && atomic_exchange(&stream->spare_is_taken, true))
+        wait_for_memory();
+    queued = queued ? queued : &stream->spare;
     *queued = *wanted;
+    queued->stream = stream;
     worker_post(&stream->worker, &queued->task, run);
+}
+
+static void retire(command *done)
+{
+    if (done == &done->stream->spare)
+        done->stream->spare_is_taken = false;
+    else
+        free(done);
 }
 
 static void do_copy(worker_task *task)
 {
     strided_copy_run(((command *)task)->copy);
-    free(task);
+    retire((command *)task);
 }
 
 void cpu_run_now(const primitive *p)
 {
     if (!primitive_is_vendors(p))
         cpu_kernel_run(p);
-    else if (!openblas_run(p))
-        failure_text = "computing: out of memory";
+    else
+        while (!openblas_run(p))
+            wait_for_memory();
 }
 
 static void do_primitive(worker_task *task)
 {
     cpu_run_now(&((command *)task)->primitive);
-    free(task);
+    retire((command *)task);
 }
 
 static void do_mark(worker_task *task)
 {
-    ((command *)task)->marked->marks_reached += !failure_text;
-    free(task);
+    ((command *)task)->stream->marks_reached += !failure_text;
+    retire((command *)task);
 }
 
 static void cpu_copy(backend_stream *stream, const strided_copy *copy)
@@ -114,7 +131,7 @@ static void cpu_run(backend_stream *stream, const primitive *p)
 
 static void cpu_mark(backend_stream *stream)
 {
-    enqueue(stream, &(command){.marked = stream}, do_mark);
+    enqueue(stream, &(command){.stream = stream}, do_mark);
 }
 
 /* Last to first, so that a batch that is not independent gives wrong results here too. */

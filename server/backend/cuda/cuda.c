@@ -205,6 +205,16 @@ static void cuda_run(backend_stream *stream, const primitive *p)
     check(cudaGetLastError(), "launching a kernel");
 }
 
+static int64_t cuda_marks_reached(backend_stream *stream);
+
+/* For when there is no memory for an event. */
+static void mark_by_waiting(backend_stream *stream)
+{
+    cudaGetLastError();
+    if (check(cudaStreamSynchronize(stream->cuda), "running a stream"))
+        stream->marks_reached = cuda_marks_reached(stream) + 1;
+}
+
 static void add_mark(backend_stream *stream, int64_t ticket)
 {
     if (failed())
@@ -214,11 +224,11 @@ static void add_mark(backend_stream *stream, int64_t ticket)
         STAILQ_REMOVE_HEAD(&stream->spare, link);
     } else {
         e = calloc(1, sizeof *e);
-        check(e ? cudaEventCreateWithFlags(&e->cuda, cudaEventDisableTiming)
-                : cudaErrorMemoryAllocation,
-              "making an event");
-        if (!e)
+        if (!e || cudaEventCreateWithFlags(&e->cuda, cudaEventDisableTiming) != cudaSuccess) {
+            free(e);
+            mark_by_waiting(stream);
             return;
+        }
     }
     STAILQ_INSERT_TAIL(&stream->pending, e, link);
     e->ticket = ticket;

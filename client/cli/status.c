@@ -1,0 +1,131 @@
+/* The commands that look after a running daemon: status and kick. They ask nothing of its executor,
+ * so they work when that is stuck. */
+#include "client/cli/work.h"
+#include "client/connection.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+static status connect_to_running(work *w)
+{
+    return daemon_check(gpublas_connect(w->arguments.server, &w->daemon.handle), &w->error);
+}
+
+/* NULL after a failure. */
+static const reply *ask(work *w, request_op op, int64_t client)
+{
+    exchange *x = &w->daemon.handle->connection->exchange;
+    request r = {.op = op, .client = client};
+    return exchange_request(x, &r, -1, &w->error) == STATUS_OK ? &x->answer : NULL;
+}
+
+static json_t *as_json(const report_field *fields, const void *record)
+{
+    json_t *object = json_object();
+    for (const report_field *f = fields; f->key; f++)
+        json_object_set_new(object, f->key,
+                            f->text_capacity ? json_string(report_text(record, f))
+                                             : json_integer(*report_number(record, f)));
+    return object;
+}
+
+static void print_memory(const char *label, int64_t used_bytes, int64_t limit_bytes,
+                         int64_t own_bytes, int64_t quota_bytes)
+{
+    printf("%-15s%s of %s; yours: %s of %s\n", label, format_size(used_bytes).text,
+           format_size(limit_bytes).text, format_size(own_bytes).text,
+           format_size(quota_bytes).text);
+}
+
+static void print_health(const daemon_health *h, const daemon_info *info)
+{
+    printf("health:        %s, up for %" PRId64 " s\n", h->state, h->uptime_s);
+    printf("back end:      %s (%s)\n", info->device.backend, info->device.name);
+    if (*info->note)
+        printf("not on a GPU:  %s\n", info->note);
+    printf("you:           %s\n", h->user);
+    print_memory("device memory:", h->device_used_bytes, h->device_limit_bytes,
+                 info->device_used_bytes, info->device_quota_bytes);
+    print_memory("pinned memory:", h->pinned_used_bytes, h->pinned_limit_bytes,
+                 info->pinned_used_bytes, info->pinned_quota_bytes);
+    print_memory("inline memory:", h->inline_used_bytes, h->inline_limit_bytes,
+                 info->inline_used_bytes, info->inline_quota_bytes);
+    printf("calls:         %" PRId64 ", and %" PRId64 " errors\n", h->calls, h->errors);
+    printf("connections:   %" PRId64 "\n", h->connections);
+}
+
+static void print_client(const client_report *c, bool is_first)
+{
+    if (is_first)
+        printf("\n%7s %8s %-12s %8s %12s %7s %11s %11s %11s\n", "CLIENT", "PID", "USER", "AGE/S",
+               "CALLS", "PENDING", "DEVICE", "PINNED", "INLINE");
+    printf("%7" PRId64 " %8" PRId64 " %-12s %8" PRId64 " %12" PRId64 " %7" PRId64
+           " %11s %11s %11s%s%s\n",
+           c->id, c->pid, c->user, c->age_s, c->calls, c->pending,
+           format_size(c->device_used_bytes).text, format_size(c->pinned_used_bytes).text,
+           format_size(c->inline_used_bytes).text, *c->address ? " " : "", c->address);
+}
+
+/* Appends them to `array`, or without one prints them. */
+static status list_clients(work *w, json_t *array)
+{
+    const reply *answer;
+    for (int64_t after = 0; (answer = ask(w, REQUEST_CLIENTS, after)) && answer->has_client;
+         after = answer->client.id) {
+        if (!array)
+            print_client(&answer->client, after == 0);
+        else if (json_array_append_new(array, as_json(client_fields, &answer->client)) != 0)
+            return fail(&w->error, STATUS_NO_MEMORY, "out of memory");
+    }
+    return answer ? STATUS_OK : w->error.code;
+}
+
+static status print_json(work *w, const daemon_health *health, const daemon_info *info)
+{
+    json_t *clients = json_array();
+    json_t *all = json_pack("{so so so}", "health", as_json(health_fields, health), "info",
+                            as_json(info_fields, info), "clients", clients);
+    const status result =
+        all ? list_clients(w, clients) : fail(&w->error, STATUS_NO_MEMORY, "out of memory");
+    if (result == STATUS_OK) {
+        json_dumpf(all, stdout, JSON_INDENT(2));
+        putchar('\n');
+    }
+    json_decref(all);
+    return result;
+}
+
+status run_status(work *w)
+{
+    const reply *answer = connect_to_running(w) == STATUS_OK ? ask(w, REQUEST_HEALTH, 0) : NULL;
+    if (!answer)
+        return w->error.code;
+    const daemon_health health = answer->health;
+    const daemon_info *info = &w->daemon.handle->connection->hello;
+    const bool wants_json = w->arguments.given & FLAG(JSON);
+    if (!wants_json)
+        print_health(&health, info);
+    if ((wants_json ? print_json(w, &health, info) : list_clients(w, NULL)) != STATUS_OK ||
+        work_flush(w) != STATUS_OK)
+        return w->error.code;
+    if (strcmp(health.state, HEALTHY) != 0)
+        return fail(&w->error, STATUS_DEVICE, "the daemon is %s; see its log", health.state);
+    return STATUS_OK;
+}
+
+status run_kick(work *w)
+{
+    const char *word = w->arguments.words[0];
+    char *end;
+    errno = 0;
+    const int64_t id = strtoll(word, &end, 10);
+    if (!isdigit((unsigned char)*word) || *end || errno)
+        return work_misuse(w, "the client is \"%s\", must be a number from status's CLIENT column",
+                           word);
+    return connect_to_running(w) == STATUS_OK && ask(w, REQUEST_KICK, id) ? STATUS_OK
+                                                                          : w->error.code;
+}

@@ -1,0 +1,82 @@
+/* What the daemon reports of itself and its clients: flat records of numbers and text, each with a
+ * table of its keys on the wire. Pure; any thread may call. */
+#ifndef PROTOCOL_REPORTS_H
+#define PROTOCOL_REPORTS_H
+
+#include "protocol/names.h"
+
+/* What a back end says of itself. */
+typedef struct {
+    char backend[16];
+    char name[128];
+    char libraries[160];
+    int64_t compute_major, compute_minor;
+    int64_t memory_bytes;
+} device_info;
+
+/* What the daemon measured when it started, each per second. */
+typedef struct {
+    int64_t upload_bytes, download_bytes;
+    int64_t sgemm_flops, dgemm_flops;
+} device_rates;
+
+/* The answer to `hello` and `info`. Quotas and usage are those of the user who asks. */
+typedef struct {
+    int64_t version;
+    char release[24];
+    char instance[24];
+    char note[256]; /* why the back end is not the GPU's, or empty */
+    device_info device;
+    device_rates rates;
+    int64_t device_quota_bytes, device_used_bytes, resident_quota_bytes;
+    int64_t pinned_quota_bytes, pinned_used_bytes;
+    int64_t inline_quota_bytes, inline_used_bytes;
+    int64_t max_message_bytes, max_in_flight;
+} daemon_info;
+
+/* The answer to `health`. Its figures are the whole daemon's. */
+typedef struct {
+    char state[16];                /* HEALTHY, or what is wrong */
+    char user[MAX_NAME_BYTES + 1]; /* the one who asks */
+    int64_t uptime_s, connections, calls, errors;
+    int64_t device_used_bytes, device_limit_bytes;
+    int64_t pinned_used_bytes, pinned_limit_bytes;
+    int64_t inline_used_bytes, inline_limit_bytes;
+} daemon_health;
+
+#define HEALTHY "ok"
+
+/* One connection, in the answer to `clients`. */
+typedef struct {
+    int64_t id, pid; /* the pid is 0 if it is unknown */
+    char user[MAX_NAME_BYTES + 1];
+    char address[64]; /* of a TCP peer, or empty */
+    int64_t age_s, calls, pending;
+    int64_t device_used_bytes, pinned_used_bytes, inline_used_bytes;
+} client_report;
+
+typedef struct {
+    const char *key;
+    size_t offset;
+    size_t text_capacity; /* 0 for a number */
+} report_field;
+
+/* Each ends with a NULL key. */
+extern const report_field info_fields[], health_fields[], client_fields[];
+
+static inline char *report_text(const void *record, const report_field *f)
+{
+    return (char *)record + f->offset;
+}
+
+static inline int64_t *report_number(const void *record, const report_field *f)
+{
+    return (int64_t *)report_text(record, f);
+}
+
+void report_encode(const report_field *fields, const void *record, field_writer *w);
+
+/* A key that an older daemon does not send is left zero, or empty. */
+void report_decode(const report_field *fields, field_reader r, void *record);
+
+#endif

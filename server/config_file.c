@@ -1,0 +1,136 @@
+#include "server/config_file.h"
+
+#include "protocol/lines.h"
+
+#include <ini.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    settings *settings;
+    line_reader lines;
+    setting known[MAX_SETTINGS];
+    int known_count;
+    int given_on_line[MAX_SETTINGS]; /* in this section */
+    user_quota *user;                /* whose section this is, or NULL before the first */
+} reading;
+
+static bool find_id(const char *user, char id[MAX_NAME_BYTES + 1])
+{
+    struct passwd entry, *found = NULL;
+    char texts[16 << 10];
+    if (strncmp(user, TOKEN_USER_PREFIX, strlen(TOKEN_USER_PREFIX)) == 0)
+        snprintf(id, MAX_NAME_BYTES + 1, "%s", user);
+    else if (strspn(user, "0123456789") == strlen(user))
+        snprintf(id, MAX_NAME_BYTES + 1, "%llu", strtoull(user, NULL, 10));
+    else if (getpwnam_r(user, &entry, texts, sizeof texts, &found) == 0 && found)
+        snprintf(id, MAX_NAME_BYTES + 1, "%u", (unsigned)entry.pw_uid);
+    else
+        return false;
+    return true;
+}
+
+/* inih says nothing of a section until it has a key, so this looks at the heading itself. */
+static void begin_section(reading *r, const char *heading)
+{
+    char name[MAX_NAME_BYTES + 1];
+    int end = 0;
+    user_quota fresh = {.id = ""};
+    if (sscanf(heading, "[ user%*[ \t]%64[^] \t] ]%n", name, &end) != 1 || end == 0 || heading[end])
+        lines_reject(&r->lines,
+                     "a section must be [user NAME]; other settings go before the first");
+    else if (!find_id(name, fresh.id))
+        lines_reject(&r->lines,
+                     "there is no user %s; give a name, a uid, or " TOKEN_USER_PREFIX
+                     "NAME for a token",
+                     name);
+    quotas *q = &r->settings->quotas;
+    for (int i = 0; i < q->exception_count; i++)
+        if (strcmp(q->exceptions[i].id, fresh.id) == 0)
+            lines_reject(&r->lines, "this user has a section already");
+    user_quota *grown = reallocarray(q->exceptions, (size_t)q->exception_count + 1, sizeof fresh);
+    if (!grown) {
+        lines_reject(&r->lines, "out of memory");
+        return;
+    }
+    q->exceptions = grown;
+    r->user = &grown[q->exception_count++];
+    *r->user = fresh;
+    memset(r->given_on_line, 0, sizeof r->given_on_line);
+}
+
+static char *next_line(char *into, int capacity, void *context)
+{
+    reading *r = context;
+    const char *line = lines_next(&r->lines);
+    if (line && snprintf(into, (size_t)capacity, "%s", line) >= capacity)
+        lines_reject(&r->lines, "a setting has at most %d bytes", capacity - 1);
+    else if (line && *line == '[')
+        begin_section(r, line);
+    return line && r->lines.error->code == STATUS_OK ? into : NULL;
+}
+
+/* Drops quotes, and makes a path count from the file's folder. */
+static void complete(const reading *r, const setting *known, const char *value, char out[PATH_MAX])
+{
+    int length = (int)strlen(value);
+    if (length >= 2 && strchr("\"'", *value) && value[length - 1] == *value) {
+        value++;
+        length -= 2;
+    }
+    const char *file = r->lines.path, *slash = strrchr(file, '/');
+    const bool is_relative = known->is_path && length > 0 && *value != '/' && !strstr(value, "://");
+    snprintf(out, PATH_MAX, "%.*s%.*s", is_relative && slash ? (int)(slash + 1 - file) : 0, file,
+             length, value);
+}
+
+static void apply(reading *r, int index, const char *value)
+{
+    const setting *known = &r->known[index];
+    if (r->user && known->for_user == RESOURCE_COUNT) {
+        lines_reject(&r->lines,
+                     "%s cannot be set for one user; a [user] section takes the user-... keys",
+                     known->key);
+        return;
+    }
+    if (r->given_on_line[index] && !known->may_repeat)
+        lines_reject(&r->lines, "%s is also set on line %d", known->key, r->given_on_line[index]);
+    r->given_on_line[index] = r->lines.number;
+    char text[PATH_MAX];
+    complete(r, known, value, text);
+    const char *expected = known->parse(text, r->user ? (char *)&r->user->limits.of[known->for_user]
+                                                      : (char *)r->settings + known->offset);
+    if (expected)
+        lines_reject(&r->lines, "%s is \"%s\", must be %s", known->key, text, expected);
+}
+
+static int take_setting(void *context, const char *section, const char *key, const char *value)
+{
+    reading *r = context;
+    (void)section;
+    int index = 0;
+    while (index < r->known_count && strcmp(r->known[index].key, key) != 0)
+        index++;
+    if (index < r->known_count)
+        apply(r, index, value);
+    else
+        lines_reject(
+            &r->lines,
+            "unknown key \"%s\"; the keys are gpublasd's flags, without the dashes in front", key);
+    return r->lines.error->code == STATUS_OK;
+}
+
+status config_file_read(settings *s, failure *error)
+{
+    reading r = {.settings = s};
+    r.known_count = settings_list(r.known);
+    lines_open(&r.lines, s->config_file, error);
+    const int bad_line = ini_parse_stream(next_line, &r, take_setting, &r);
+    if (bad_line != 0 && (error->code == STATUS_OK || bad_line < r.lines.number)) {
+        error->code = STATUS_OK;
+        r.lines.number = bad_line;
+        lines_reject(&r.lines, "a line must be `key = value`, `[user NAME]` or a comment");
+    }
+    return lines_close(&r.lines);
+}

@@ -1,0 +1,11 @@
+/* Reads the configuration file. It may block, as users' names are looked up. Any thread may call.
+ */
+#ifndef SERVER_CONFIG_FILE_H
+#define SERVER_CONFIG_FILE_H
+
+#include "server/settings.h"
+
+/* Applies `s->config_file` to `s`. A failure names the line. */
+status config_file_read(settings *s, failure *error);
+
+#endif

@@ -1,0 +1,132 @@
+#include "server/desk.h"
+
+#include "protocol/backoff.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *desk_state_word(daemon_state state)
+{
+    static const char *const words[] = {HEALTHY, "stuck", "failed", "stopping"};
+    return words[state];
+}
+
+static status check_token(connection *c, const char *token, failure *error)
+{
+    if (!*token)
+        return fail_argument(error, STATUS_PERMISSION, "token", "a TCP connection needs a token");
+    const char *id = tokens_match(&c->roster->settings->tokens, token);
+    if (!id)
+        return fail_argument(error, STATUS_PERMISSION, "token",
+                             "the daemon does not know this token");
+    account *a = ledger_token_account(c->roster->ledger, id);
+    return a ? connection_change_account(c, a, error)
+             : fail(error, STATUS_NO_MEMORY, "the daemon is out of memory");
+}
+
+void desk_identify(connection *c, job *j)
+{
+    if (c->peer.account == &c->roster->ledger->strangers)
+        j->reply.fatal = check_token(c, j->request.token, &j->reply.error) != STATUS_OK;
+    explicit_bzero(j->request.token, sizeof j->request.token);
+}
+
+static void report_info(const connection *c, daemon_info *out)
+{
+    account *a = c->peer.account;
+    *out = c->roster->about;
+    out->device_quota_bytes = account_limit(a, RESOURCE_DEVICE);
+    out->device_used_bytes = account_used(a, RESOURCE_DEVICE);
+    out->resident_quota_bytes = account_limit(a, RESOURCE_RESIDENT);
+    out->pinned_quota_bytes = account_limit(a, RESOURCE_PINNED);
+    out->pinned_used_bytes = account_used(a, RESOURCE_PINNED);
+    out->inline_quota_bytes = account_limit(a, RESOURCE_INLINE);
+    out->inline_used_bytes = account_used(a, RESOURCE_INLINE);
+}
+
+static void report_health(const connection *c, daemon_health *out)
+{
+    const roster *r = c->roster;
+    const balance total = ledger_balance(r->ledger);
+    *out = (daemon_health){.uptime_s = (clock_us() - r->started_at_us) / 1000000,
+                           .connections = total.used.of[RESOURCE_CONNECTIONS] - 1,
+                           .calls = r->meters->calls,
+                           .device_used_bytes = total.used.of[RESOURCE_DEVICE],
+                           .device_limit_bytes = total.limit.of[RESOURCE_DEVICE],
+                           .pinned_used_bytes = total.used.of[RESOURCE_PINNED],
+                           .pinned_limit_bytes = total.limit.of[RESOURCE_PINNED],
+                           .inline_used_bytes = total.used.of[RESOURCE_INLINE],
+                           .inline_limit_bytes = total.limit.of[RESOURCE_INLINE]};
+    for (int code = 0; code < STATUS_COUNT; code++)
+        out->errors += r->meters->errors[code];
+    snprintf(out->state, sizeof out->state, "%s", desk_state_word(r->state));
+    snprintf(out->user, sizeof out->user, "%s", account_name(c->peer.account));
+}
+
+static bool is_visible(const connection *other, const connection *asker)
+{
+    return other != asker && !other->is_closed &&
+           (asker->peer.account->is_admin || other->peer.account == asker->peer.account);
+}
+
+static bool report_client(const connection *asker, int64_t after, client_report *out)
+{
+    const roster *r = asker->roster;
+    int position = roster_position(r, min64(after, r->last_id) + 1);
+    while (position < r->count && !is_visible(r->by_id[position], asker))
+        position++;
+    if (position == r->count)
+        return false;
+    const connection *c = r->by_id[position];
+    const session *s = &c->session;
+    *out = (client_report){.id = c->id,
+                           .pid = c->peer.pid,
+                           .age_s = c->age_s,
+                           .calls = s->gauges.calls,
+                           .pending = c->intake.held_jobs + s->ring.unfinished,
+                           .device_used_bytes = s->buffers.device_bytes,
+                           .pinned_used_bytes = s->buffers.pinned_bytes + s->gauges.slots_bytes,
+                           .inline_used_bytes = c->intake.inline_bytes};
+    snprintf(out->user, sizeof out->user, "%s", account_name(c->peer.account));
+    snprintf(out->address, sizeof out->address, "%s", c->peer.address);
+    return true;
+}
+
+static status kick(const connection *asker, int64_t id, failure *error)
+{
+    const roster *r = asker->roster;
+    if (!asker->peer.account->is_admin)
+        return fail(error, STATUS_PERMISSION, "only root and the daemon's user can kick a client");
+    const int position = roster_position(r, id);
+    if (position == r->count || r->by_id[position]->id != id ||
+        !is_visible(r->by_id[position], asker))
+        return fail_argument(error, STATUS_NOT_FOUND, "client", "there is no client %" PRId64, id);
+    failure cause;
+    failure_set(&cause, STATUS_LOST, "", "kicked by %s", account_name(asker->peer.account));
+    connection_dismiss(r->by_id[position], &cause);
+    return STATUS_OK;
+}
+
+void desk_answer(connection *c, job *j)
+{
+    reply *out = &j->reply;
+    switch (j->request.op) {
+    case REQUEST_HELLO:
+    case REQUEST_INFO:
+        out->has_info = true;
+        report_info(c, &out->info);
+        break;
+    case REQUEST_HEALTH:
+        out->has_health = true;
+        report_health(c, &out->health);
+        break;
+    case REQUEST_CLIENTS:
+        out->has_client = report_client(c, j->request.client, &out->client);
+        break;
+    case REQUEST_KICK:
+        kick(c, j->request.client, &out->error);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,22 @@
+/* The requests about the daemon and its clients, which need no device: hello, info, health, clients
+ * and kick. Loop thread only. */
+#ifndef SERVER_DESK_H
+#define SERVER_DESK_H
+
+#include "server/roster.h"
+
+static inline bool desk_takes(request_op op)
+{
+    return op == REQUEST_HELLO || op == REQUEST_INFO || op == REQUEST_HEALTH ||
+           op == REQUEST_CLIENTS || op == REQUEST_KICK;
+}
+
+/* For a `hello`, as soon as it is read: finds out who a TCP client is, or makes the reply fatal. */
+void desk_identify(connection *c, job *j);
+
+/* Fills in the reply, if the request is one of its own. */
+void desk_answer(connection *c, job *j);
+
+const char *desk_state_word(daemon_state state);
+
+#endif

@@ -1,0 +1,62 @@
+#include "server/disposal.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define SLOW_TO_FREE_BYTES (4 * MIB)
+
+typedef struct {
+    worker_task task;
+    int fd;
+    account *charged;
+} closing;
+
+bool disposal_start(disposal *d)
+{
+    return worker_start(&d->memory, "disposal") && worker_start(&d->oddities, "oddities");
+}
+
+void disposal_stop(disposal *d)
+{
+    worker_stop(&d->memory);
+    worker_stop(&d->oddities);
+}
+
+static void free_payload(worker_task *payload)
+{
+    free(payload);
+}
+
+void disposal_free(disposal *d, char *payload, int64_t bytes)
+{
+    if (payload && bytes >= SLOW_TO_FREE_BYTES)
+        worker_post(&d->memory, (worker_task *)payload, free_payload);
+    else
+        free(payload);
+}
+
+static void close_now(int fd, account *charged)
+{
+    close(fd);
+    account_release(charged, RESOURCE_DESCRIPTORS, 1);
+}
+
+static void close_descriptor(worker_task *task)
+{
+    closing *c = (closing *)task;
+    close_now(c->fd, c->charged);
+    free(c);
+}
+
+void disposal_close(disposal *d, int fd, account *charged)
+{
+    closing *c = malloc(sizeof *c);
+    if (!c) {
+        close_now(fd, charged);
+        return;
+    }
+    *c = (closing){.fd = fd, .charged = charged};
+    worker_post(fcntl(fd, F_GET_SEALS) >= 0 ? &d->memory : &d->oddities, &c->task,
+                close_descriptor);
+}

@@ -1,0 +1,114 @@
+#include "server/doors.h"
+
+#include <errno.h>
+#include <string.h>
+#include <systemd/sd-daemon.h>
+
+enum { ACCEPTS_PER_TURN = 64 };
+
+/* False if there was nobody, or no way to take them on. */
+static bool accept_one(door *d)
+{
+    endpoint peer = {.bytes = sizeof peer.largest};
+    const int socket =
+        accept4(d->listener.socket, &peer.any, &peer.bytes, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (socket >= 0) {
+        roster_admit(d->roster, socket, &peer);
+    } else if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED) {
+        log_line(LEVEL_WARNING, "cannot accept a connection: %s", strerror(errno));
+        uv_poll_stop(&d->poll);
+    }
+    return socket >= 0;
+}
+
+static void on_knock(uv_poll_t *handle, int result, int events)
+{
+    (void)result, (void)events;
+    for (int i = 0; i < ACCEPTS_PER_TURN; i++)
+        if (!accept_one(handle->data))
+            break;
+}
+
+/* The next door's listener is open. */
+static status add(doors *all, roster *r, failure *error)
+{
+    door *d = &all->each[all->count];
+    char text[ADDRESS_TEXT_BYTES];
+    address_format(&d->listener.address, text);
+    status result = STATUS_OK;
+    if (address_is_tcp(text) && !*r->settings->token_file)
+        result = fail(error, STATUS_ARGUMENT, "listening on %s needs --token-file", text);
+    else if (uv_poll_init(r->loop, &d->poll, d->listener.socket) != 0)
+        result = fail(error, STATUS_SYSTEM, "cannot watch %s", text);
+    if (result != STATUS_OK) {
+        listener_close(&d->listener);
+        return result;
+    }
+    d->poll.data = d;
+    d->roster = r;
+    all->count++;
+    log_line(LEVEL_INFO, "listening on %s", text);
+    return STATUS_OK;
+}
+
+static bool is_open(const doors *all, const endpoint *address)
+{
+    char wanted[ADDRESS_TEXT_BYTES], text[ADDRESS_TEXT_BYTES];
+    address_format(address, wanted);
+    for (int i = 0; i < all->count; i++) {
+        address_format(&all->each[i].listener.address, text);
+        if (strcmp(text, wanted) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Of a host's addresses, it takes the first. */
+static status open_named(doors *all, roster *r, const char *address, failure *error)
+{
+    endpoints found;
+    if (address_resolve(address, &found, error) != STATUS_OK)
+        return error->code;
+    if (is_open(all, &found.each[0]))
+        return STATUS_OK;
+    const status result = listener_open(&all->each[all->count].listener, &found.each[0], error);
+    return result == STATUS_OK ? add(all, r, error) : result;
+}
+
+status doors_open(doors *all, roster *r, failure *error)
+{
+    const int passed = sd_listen_fds(0);
+    if (passed < 0 || passed > MAX_LISTENERS)
+        return fail(error, STATUS_SYSTEM, "LISTEN_FDS must be from 0 to %d open descriptors",
+                    MAX_LISTENERS);
+    for (int i = 0; i < passed; i++)
+        if (listener_adopt(&all->each[i].listener, SD_LISTEN_FDS_START + i, error) != STATUS_OK ||
+            add(all, r, error) != STATUS_OK)
+            return error->code;
+    const fixed_settings *wanted = &r->settings->fixed;
+    for (int i = 0; i < wanted->listen_count; i++)
+        if (open_named(all, r, wanted->listen[i], error) != STATUS_OK)
+            return error->code;
+    char path[PATH_MAX];
+    if (all->count == 0 &&
+        open_named(all, r, address_of_user_socket(path) ? path : SYSTEM_SOCKET, error) != STATUS_OK)
+        return error->code;
+    doors_resume(all);
+    return STATUS_OK;
+}
+
+void doors_resume(doors *all)
+{
+    for (door *d = all->each; d < all->each + all->count; d++)
+        if (!uv_is_active((uv_handle_t *)&d->poll))
+            uv_poll_start(&d->poll, UV_READABLE, on_knock);
+}
+
+void doors_close(doors *all)
+{
+    while (all->count > 0) {
+        door *d = &all->each[--all->count];
+        uv_close((uv_handle_t *)&d->poll, NULL);
+        listener_close(&d->listener);
+    }
+}

@@ -1,0 +1,27 @@
+/* The sockets that clients come in by: those that systemd passes on, and those in the settings.
+ * Loop thread only. */
+#ifndef SERVER_DOORS_H
+#define SERVER_DOORS_H
+
+#include "server/listener.h"
+#include "server/roster.h"
+
+typedef struct {
+    listener listener;
+    uv_poll_t poll;
+    roster *roster;
+} door;
+
+typedef struct {
+    door each[2 * MAX_LISTENERS];
+    int count;
+} doors;
+
+/* Close them also after a failure. */
+status doors_open(doors *all, roster *r, failure *error);
+void doors_close(doors *all);
+
+/* Call once a second. A door that ran out of descriptors waits for this, rather than spinning. */
+void doors_resume(doors *all);
+
+#endif

@@ -1,0 +1,28 @@
+/* The daemon's running totals. Each but `errors` has one writer, the executor; any thread may read.
+ */
+#ifndef SERVER_METERS_H
+#define SERVER_METERS_H
+
+#include "protocol/status.h"
+#include "server/plan/plan.h"
+
+#include <stdatomic.h>
+
+typedef _Atomic int64_t meter;
+
+typedef struct {
+    meter calls;
+    meter moved_bytes[QUEUE_COUNT];
+    meter queueing_us;          /* summed over the requests that wait to start */
+    meter busy_us[QUEUE_COUNT]; /* summed over the streams */
+    meter errors[STATUS_COUNT];
+} meters;
+
+/* For its one writer, which is spared a locked instruction. */
+static inline void meter_add(meter *m, int64_t amount)
+{
+    atomic_store_explicit(m, atomic_load_explicit(m, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
+}
+
+#endif

@@ -1,0 +1,72 @@
+#include "server/patrol.h"
+
+#include <inttypes.h>
+
+enum { HELLO_S = 10 };
+
+static void count_stall(int64_t *stalled_s, int64_t *seen_bytes, int64_t total_bytes, bool waits)
+{
+    *stalled_s = waits && *seen_bytes == total_bytes ? *stalled_s + 1 : 0;
+    *seen_bytes = total_bytes;
+}
+
+/* A client that is merely idle, or has only left small answers unread, holds nothing up. */
+static status check_deadlines(connection *c, failure *error)
+{
+    const deadlines *most = &c->roster->settings->deadlines;
+    count_stall(&c->reading.stalled_s, &c->reading.total_bytes, c->intake.total_bytes,
+                (c->watched_events & UV_READABLE) && intake_is_midway(&c->intake));
+    count_stall(&c->writing.stalled_s, &c->writing.total_bytes, c->outlet.total_bytes,
+                (c->watched_events & UV_WRITABLE) &&
+                    (c->intake.inline_bytes > 0 || c->input_ended));
+    const int64_t hello_s = min64(HELLO_S, most->stall_s);
+    if (++c->age_s > hello_s && !c->is_welcome)
+        return fail(error, STATUS_TIMEOUT, "no hello came within %" PRId64 " s", hello_s);
+    const char *stalled = c->reading.stalled_s >= most->stall_s   ? "sent no more of its request"
+                          : c->writing.stalled_s >= most->stall_s ? "read no more of its replies"
+                          : c->session.gauges.stalled_s >= most->stall_s
+                              ? "left its staged transfer waiting"
+                              : NULL;
+    if (stalled)
+        return fail(error, STATUS_TIMEOUT,
+                    "the client %s for %" PRId64 " s (setting: stall-timeout)", stalled,
+                    most->stall_s);
+    if (c->session.gauges.call_age_s >= most->call_s)
+        return fail(error, STATUS_TIMEOUT,
+                    "a call has run for %" PRId64 " s (setting: call-timeout)", most->call_s);
+    return STATUS_OK;
+}
+
+/* While the daemon is stuck it falls silent, so that clients' timeouts work. */
+static void visit(connection *c)
+{
+    failure cause;
+    if (check_deadlines(c, &cause) != STATUS_OK)
+        connection_dismiss(c, &cause);
+    else if (c->roster->state != STATE_STUCK)
+        connection_send_progress(c);
+}
+
+static void check_executor(roster *r)
+{
+    const int64_t most_s = r->settings->deadlines.stuck_s;
+    /* An executor at rest reports once a second too, but not in step with this. */
+    const bool is_silent = r->executor->silent_s++ > most_s + 1;
+    const bool is_stuck = is_silent || r->executor->stalled_s > most_s;
+    if (r->state == STATE_HEALTHY && is_stuck) {
+        log_line(LEVEL_ERROR, "stuck: %s for %" PRId64 " s (setting: stuck-timeout)",
+                 is_silent ? "the executor has not responded"
+                           : "the device has left work unfinished",
+                 most_s);
+        r->state = STATE_STUCK;
+    } else if (r->state == STATE_STUCK && !is_stuck) {
+        log_line(LEVEL_WARNING, "no longer stuck");
+        r->state = STATE_HEALTHY;
+    }
+}
+
+void patrol(roster *r)
+{
+    check_executor(r);
+    roster_for_each(r, visit);
+}

@@ -1,0 +1,154 @@
+#include "server/roster.h"
+
+#include "protocol/backoff.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+static void describe(daemon_info *out, const device *d)
+{
+    uint64_t instance = 0;
+    if (getrandom(&instance, sizeof instance, GRND_NONBLOCK) != sizeof instance)
+        instance = uv_hrtime();
+    *out = (daemon_info){.version = PROTOCOL_VERSION,
+                         .release = GPUBLAS_RELEASE,
+                         .device = d->backend->info,
+                         .rates = d->rates,
+                         .max_message_bytes = MAX_MESSAGE_BYTES,
+                         .max_in_flight = MAX_IN_FLIGHT};
+    snprintf(out->instance, sizeof out->instance, "%016" PRIx64, instance);
+    snprintf(out->note, sizeof out->note, "%s", d->note);
+}
+
+bool roster_open(roster *r)
+{
+    TAILQ_INIT(&r->starved);
+    r->started_at_us = clock_us();
+    describe(&r->about, r->executor->device);
+    return disposal_start(&r->disposal);
+}
+
+void roster_close(roster *r)
+{
+    disposal_stop(&r->disposal);
+    free(r->by_id);
+}
+
+static status identify(roster *r, int socket, const endpoint *from, peer *out, failure *error)
+{
+    struct ucred local;
+    if (from->any.sa_family != AF_UNIX) {
+        char text[ADDRESS_TEXT_BYTES];
+        address_format(from, text);
+        address_tune_tcp(socket);
+        *out = (peer){.account = &r->ledger->strangers};
+        snprintf(out->address, sizeof out->address, "%.63s", text + strlen(TCP_PREFIX));
+        if (account_charge(out->account, RESOURCE_CONNECTIONS, 1))
+            return STATUS_OK;
+        return fail(error, STATUS_LIMIT,
+                    "the limit of connections, or of %" PRId64
+                    " that have yet to show a token, is reached (setting: connections)",
+                    account_limit(out->account, RESOURCE_CONNECTIONS));
+    }
+    if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &local, &(socklen_t){sizeof local}) != 0)
+        return fail(error, STATUS_SYSTEM, "cannot tell who connects: %s", strerror(errno));
+    *out = (peer){.account = ledger_local_account(r->ledger, local.uid), .pid = local.pid};
+    if (!out->account)
+        return fail(error, STATUS_NO_MEMORY, "the daemon is out of memory");
+    return account_require(out->account, RESOURCE_CONNECTIONS, 1, error);
+}
+
+static bool make_room(roster *r)
+{
+    if (r->count < r->capacity)
+        return true;
+    const int capacity = 2 * r->capacity + 64;
+    connection **grown = reallocarray(r->by_id, (size_t)capacity, sizeof(connection *));
+    if (grown) {
+        r->by_id = grown;
+        r->capacity = capacity;
+    }
+    return grown;
+}
+
+void roster_admit(roster *r, int socket, const endpoint *from)
+{
+    peer who = {0};
+    failure error;
+    if (identify(r, socket, from, &who, &error) == STATUS_OK) {
+        connection *c = make_room(r) ? connection_open(r, socket, &who) : NULL;
+        if (c) {
+            r->by_id[r->count++] = c;
+            connection_service(c);
+            return;
+        }
+        account_release(who.account, RESOURCE_CONNECTIONS, 1);
+        failure_set(&error, STATUS_NO_MEMORY, "", "the daemon is out of memory");
+    }
+    log_line(LEVEL_WARNING, "turning away user %s: %s",
+             who.account ? account_name(who.account) : "?", error.message);
+    r->meters->errors[error.code]++;
+    outlet_say_last(&(outlet){.socket = socket}, &error);
+    close(socket);
+}
+
+int roster_position(const roster *r, int64_t id)
+{
+    int low = 0;
+    for (int high = r->count; low < high;) {
+        const int middle = low + (high - low) / 2;
+        if (r->by_id[middle]->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void roster_forget(roster *r, connection *c)
+{
+    const int position = roster_position(r, c->id);
+    memmove(r->by_id + position, r->by_id + position + 1,
+            (size_t)(--r->count - position) * sizeof(connection *));
+    free(c);
+    if (r->count == 0)
+        r->on_last_gone(r);
+}
+
+/* Each goes to the back as its turn comes, which keeps the order, even if serving one closes
+ * another. */
+void roster_feed_the_starved(roster *r)
+{
+    while (r->memory_was_freed) {
+        r->memory_was_freed = false;
+        for (int turns = r->starved_count; turns > 0 && !TAILQ_EMPTY(&r->starved); turns--) {
+            connection *c = TAILQ_FIRST(&r->starved);
+            TAILQ_REMOVE(&r->starved, c, starved);
+            TAILQ_INSERT_TAIL(&r->starved, c, starved);
+            connection_service(c);
+        }
+    }
+}
+
+void roster_deliver(roster *r)
+{
+    mail_queue answered = STAILQ_HEAD_INITIALIZER(answered);
+    executor_collect(r->executor, &answered);
+    for (job *j; (j = (job *)mail_pop(&answered));) {
+        const job *next = (job *)STAILQ_FIRST(&answered);
+        connection_deliver(j->connection, j, next && next->connection == j->connection);
+    }
+    roster_feed_the_starved(r);
+}
+
+void roster_for_each(roster *r, void (*action)(connection *c))
+{
+    for (int i = 0; i < r->count; i++)
+        if (!r->by_id[i]->is_closed)
+            action(r->by_id[i]);
+    roster_feed_the_starved(r);
+}

@@ -1,0 +1,38 @@
+#include "server/supervisor.h"
+
+#include "protocol/backoff.h"
+
+#include <inttypes.h>
+#include <systemd/sd-daemon.h>
+
+static void feed_watchdog(uv_timer_t *watchdog)
+{
+    const roster *r = watchdog->data;
+    if (r->state != STATE_STUCK)
+        sd_notify(0, "WATCHDOG=1");
+}
+
+void supervisor_start(uv_timer_t *watchdog, roster *r)
+{
+    uint64_t limit_us = 0;
+    uv_timer_init(r->loop, watchdog);
+    watchdog->data = r;
+    if (sd_watchdog_enabled(0, &limit_us) > 0)
+        uv_timer_start(watchdog, feed_watchdog, 0, limit_us / 4000 + 1);
+    sd_notifyf(0, "READY=1\nSTATUS=%s back end: %s", r->about.device.backend, r->about.device.name);
+}
+
+void supervisor_note_reloading(void)
+{
+    sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%" PRId64, clock_us());
+}
+
+void supervisor_note_ready(void)
+{
+    sd_notify(0, "READY=1");
+}
+
+void supervisor_note_stopping(void)
+{
+    sd_notify(0, "STOPPING=1");
+}

@@ -1,0 +1,24 @@
+/* The work that is on the device's streams: whose it is, when it lands, and who may add more.
+ * Executor only. */
+#ifndef SERVER_TRAFFIC_H
+#define SERVER_TRAFFIC_H
+
+#include "server/device.h"
+
+/* Looks at every stream, and charges the time since the last look. True if anything landed. */
+bool traffic_poll(device *d, int64_t now_us);
+
+bool traffic_allows(const device *d, const stream *s, const share *owner);
+
+/* Follows the work just queued on the stream with a mark. `b` needs its `owner`, its `kind` and, on
+ * a short lane, its `estimate_us`, and must stay in place until the stream has reached its ticket.
+ */
+void traffic_book(device *d, stream *s, booking *b);
+
+/* Runs a batch, which has no one owner. */
+void traffic_run_batch(device *d, stream *s, const primitive *items, int count, booking *b);
+
+/* Call once a second. For how many of those some stream has had work and finished none. */
+int traffic_count_stall(device *d);
+
+#endif

@@ -1,0 +1,6 @@
+configure_file(install.cmake.in units.cmake @ONLY)
+install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/units.cmake)
+install(FILES gpublas-devices.service DESTINATION lib/systemd/system)
+install(FILES user.socket DESTINATION share/systemd/user RENAME gpublasd.socket)
+install(FILES sysusers.conf DESTINATION lib/sysusers.d RENAME gpublas.conf)
+install(FILES gpublasd.conf DESTINATION share/gpublas)

@@ -1,0 +1,15 @@
+add_library(fuzz STATIC fuzz.c ../support/random_call.c)
+target_link_libraries(fuzz PUBLIC planner)
+add_executable(fuzz_seeds seeds.c)
+target_link_libraries(fuzz_seeds PRIVATE fuzz)
+
+# They always compile, and link only where there is libFuzzer.
+foreach(name messages records validator)
+  if(GPUBLAS_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${name} ${name}.c)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.c)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE fuzz)
+endforeach()

@@ -1,0 +1,112 @@
+#include "tests/fuzz/fuzz.h"
+
+#include "server/policy.h"
+#include "tests/support/random_call.h"
+
+#include <assert.h>
+
+enum { MOST_STEPS = 40 };
+
+static void check_place(const plan *p, place where)
+{
+    const int64_t bytes = where.operand == IN_WORKSPACE
+                              ? p->workspace_bytes
+                              : region_span_bytes(&p->operands[where.operand].extent.region);
+    assert(where.offset_bytes >= 0 && where.offset_bytes < bytes);
+    assert(where.operand == IN_WORKSPACE || p->operands[where.operand].resident);
+}
+
+static void check_step(const plan *p, queue_id queue, const step *s)
+{
+    if (queue == QUEUE_RUN) {
+        const primitive *run = &s->run.primitive;
+        assert(run->m > 0 && run->n > 0 && max64(run->m, run->n) <= MAX_PRIMITIVE_EXTENT);
+        for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
+            if (s->run.places[i].ld != 0)
+                check_place(p, s->run.places[i]);
+        return;
+    }
+    const extent *e = &p->operands[s->move.operand].extent;
+    assert(region_contains(&e->region, s->move.part) && (queue == QUEUE_UP ? e->read : e->written));
+    place last = s->move.place;
+    check_place(p, last);
+    last.offset_bytes +=
+        (s->move.part.rows + (s->move.part.cols - 1) * last.ld) * e->region.element_bytes - 1;
+    check_place(p, last);
+}
+
+static void walk(const problem *lowered, const footprint *f, unsigned resident_set,
+                 int64_t budget_bytes)
+{
+    static const device_rates rates = {INT64_C(1) << 35, INT64_C(1) << 35, INT64_C(1) << 45,
+                                       INT64_C(1) << 45};
+    static plan p;
+    plan_operand operands[MAX_OPERANDS];
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        operands[i] = (plan_operand){f->operands[i], resident_set >> i & 1};
+    policy_class(&rates, lowered, operands);
+    plan_init(&p, lowered, operands, policy_limits(&rates, lowered, budget_bytes, false));
+    for (int count = 0; count < MOST_STEPS && p.workspace_bytes <= budget_bytes; count++) {
+        const queue_id queue = (queue_id)(count % QUEUE_COUNT);
+        const step *s = plan_peek(&p, queue);
+        if (s) {
+            check_step(&p, queue, s);
+            plan_take(&p, queue);
+        }
+    }
+}
+
+void fuzz_call(const call *c)
+{
+    footprint f;
+    failure error;
+    if (validate_call(c, &f, &error) != STATUS_OK) {
+        assert(*error.message);
+        return;
+    }
+    assert(call_request_bytes(c) >= 0 && call_reply_bytes(c, &f) >= 0);
+    uint64_t starts[MAX_OPERANDS] = {0};
+    for (int i = 0; i < f.count; i++) {
+        const operand *o = &c->operands[i];
+        if (o->kind == OPERAND_BUFFER && extent_is_used(&f.operands[i]) &&
+            validate_range(c, &f, i, o->offset_bytes, 64 * GIB, &error) == STATUS_OK) {
+            assert(o->offset_bytes >= 0 &&
+                   o->offset_bytes + region_span_bytes(&f.operands[i].region) <= 64 * GIB);
+            starts[i] = (uint64_t)(GIB + o->offset_bytes);
+        }
+    }
+    validate_overlap(c, &f, starts, &error);
+    if (f.effect == EFFECT_NONE)
+        return;
+    const problem lowered = lower(c, &f);
+    if (problem_check_limits(&lowered, &error) != STATUS_OK)
+        return;
+    walk(&lowered, &f, 0, MIN_BUDGET_BYTES);
+    walk(&lowered, &f, 0, 64 * GIB);
+    walk(&lowered, &f, (unsigned)c->operands[0].handle, 128 * MIB);
+}
+
+int fuzz_routine_count(void)
+{
+    int count = 0, position = 0;
+    for (family_id family; next_routine(&position, &family, &(element_type){0});)
+        count++;
+    return count;
+}
+
+call fuzz_valid_call(int routine, unsigned short seed)
+{
+    family_id family = 0;
+    element_type type = 0;
+    for (int position = 0; routine >= 0; routine--)
+        next_routine(&position, &family, &type);
+    dice d = dice_new(seed);
+    call c = random_call(&d, family, type, (trial_shape){.least_size = 1, .most_size = 40});
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        c.operands[i].kind =
+            c.operands[i].kind == OPERAND_STAGED ? OPERAND_BUFFER : c.operands[i].kind;
+        c.operands[i].handle = roll(&d, 1, 16);
+        c.operands[i].offset_bytes = i * MIB;
+    }
+    return c;
+}

@@ -1,0 +1,170 @@
+/* Sharing, without a daemon: quotas' defaults, and a device that runs launches one after another.
+ */
+#include "tests/support/check.h"
+
+#include "server/fairness.h"
+#include "server/policy.h"
+#include "server/quotas.h"
+
+enum { TICK_US = 50, SECOND_US = 1000000, MAX_QUEUED = 64 };
+
+typedef struct {
+    int launch_us, at_once; /* the second is how many it has ready: its connections, say */
+    int think_us, from_s;
+    share share;
+    int airborne;
+    int64_t ready_at_us, served_us;
+} user;
+
+typedef struct {
+    fairness fairness;
+    user *queued[MAX_QUEUED];
+    int64_t first, end, done_us;
+} machine;
+
+static void serve(machine *m, int64_t now_us, bool counts)
+{
+    user *u = m->first < m->end ? m->queued[m->first % MAX_QUEUED] : NULL;
+    fairness_advance(&m->fairness, now_us, (share *[]){NULL, u ? &u->share : NULL, NULL});
+    if (!u)
+        return;
+    u->served_us += counts ? TICK_US : 0;
+    m->done_us += TICK_US;
+    if (m->done_us < u->launch_us)
+        return;
+    fairness_land(&m->fairness, &u->share, QUEUE_RUN, CLASS_LONG, m->done_us);
+    u->airborne--;
+    u->ready_at_us = now_us + u->think_us;
+    m->first++;
+    m->done_us = 0;
+}
+
+/* Runs until second 120, and counts from second 60. */
+static void simulate(user *users, int count)
+{
+    machine m = {0};
+    for (int64_t now_us = 0; now_us < INT64_C(120) * SECOND_US; now_us += TICK_US) {
+        serve(&m, now_us, now_us >= INT64_C(60) * SECOND_US);
+        for (user *u = users; u < users + count; u++) {
+            while (now_us >= max64(u->ready_at_us, (int64_t)u->from_s * SECOND_US) &&
+                   u->airborne < u->at_once &&
+                   fairness_allows(&m.fairness, &u->share, QUEUE_RUN, CLASS_LONG)) {
+                fairness_launch(&m.fairness, &u->share, QUEUE_RUN, CLASS_LONG);
+                m.queued[m.end++ % MAX_QUEUED] = u;
+                u->airborne++;
+            }
+        }
+    }
+}
+
+static int64_t percent(const user *u)
+{
+    return u->served_us * 100 / (INT64_C(60) * SECOND_US);
+}
+
+static void time_is_shared_equally_whatever_the_launches_and_connections(void **state)
+{
+    user users[] = {{.launch_us = 400000, .at_once = 1000},
+                    {.launch_us = 20000, .at_once = 4},
+                    {.launch_us = 4000, .at_once = 1, .think_us = 100}};
+    simulate(users, COUNT_OF(users));
+    for (int i = 0; i < COUNT_OF(users); i++)
+        assert_in_range(percent(&users[i]), 31, 35);
+}
+
+static void time_alone_is_no_debt_and_idleness_no_credit(void **state)
+{
+    user users[] = {{.launch_us = 20000, .at_once = 4},
+                    {.launch_us = 20000, .at_once = 4, .from_s = 60}};
+    simulate(users, COUNT_OF(users));
+    assert_in_range(percent(&users[0]), 49, 51);
+}
+
+static void what_one_user_does_not_want_goes_to_the_other(void **state)
+{
+    user users[] = {{.launch_us = 20000, .at_once = 4},
+                    {.launch_us = 4000, .at_once = 1, .think_us = 100000}};
+    simulate(users, COUNT_OF(users));
+    assert_in_range(percent(&users[0]), 95, 98);
+    assert_in_range(percent(&users[1]), 2, 4);
+}
+
+/* Short work overtakes, so the long launch runs only in the ticks that it leaves. */
+static void a_flood_of_short_work_leaves_half_to_a_long_call(void **state)
+{
+    fairness f = {0};
+    share flood = {0}, slow = {0};
+    int64_t flood_us = 0;
+    fairness_launch(&f, &slow, QUEUE_RUN, CLASS_LONG);
+    for (int64_t now_us = 0; now_us < INT64_C(10) * SECOND_US; now_us += TICK_US) {
+        fairness_advance(&f, now_us, (share *[]){NULL, &slow, NULL});
+        if (fairness_short_room(&f, &flood) < LAUNCH_WEIGHT)
+            continue;
+        fairness_launch_short(&f, &flood, LAUNCH_WEIGHT, TICK_US);
+        fairness_land_short(&flood, LAUNCH_WEIGHT);
+        flood_us += TICK_US;
+    }
+    assert_in_range(flood_us * 100 / (INT64_C(10) * SECOND_US), 48, 55);
+}
+
+static void short_work_is_rationed_only_in_company(void **state)
+{
+    fairness f = {0};
+    share first = {0}, second = {0};
+    fairness_launch_short(&f, &first, 1000, 0);
+    assert_true(fairness_short_room(&f, &first) > 1000);
+    fairness_launch_short(&f, &second, 1, 0);
+    assert_true(fairness_short_room(&f, &first) <= 0);
+    assert_true(fairness_short_room(&f, &second) > 0);
+    fairness_advance(&f, INT64_C(2) * SECOND_US, (share *[QUEUE_COUNT]){NULL});
+    assert_true(fairness_short_room(&f, &first) > 1000);
+}
+
+static void slow_work_with_few_flops_is_not_taken_for_short(void **state)
+{
+    const int64_t giga = 1000000000;
+    const device_rates fast = {50 * giga, 50 * giga, 50000 * giga, 50000 * giga};
+    const plan_operand none[MAX_OPERANDS] = {0};
+    const problem solve = {
+        .whole = {.op = OP_TBSV, .m = 1000000, .n = 1, .k = 1000000, .batch = 1}};
+    const problem in_order = {.whole = {.op = OP_AXPY, .m = 1, .n = 1000000, .k = 1, .batch = 1},
+                              .views[1].repeated = true};
+    const problem dots = {.whole = {.op = OP_GEMM, .m = 1, .n = 1, .k = 100, .batch = 4000000}};
+    assert_int_equal(policy_class(&fast, &solve, none), CLASS_LONG);
+    assert_int_equal(policy_class(&fast, &in_order, none), CLASS_LONG);
+    assert_int_equal(policy_class(&fast, &dots, none), CLASS_LONG);
+    assert_int_equal(policy_limits(&fast, &dots, GIB, true).max_launch_flops, 1000 * giga);
+}
+
+static void the_defaults_are_those_in_the_manual(void **state)
+{
+    capacity machine = {80 * GIB, 79 * GIB, 128 * GIB, 65536};
+    const quotas none = {0};
+    amounts daemon = quotas_for_daemon(&none, &machine);
+    const amounts each = quotas_for_user(&none, &daemon, "1000");
+    const int64_t resident_bytes = 79 * GIB - 256 * MIB;
+    const amounts for_daemon = {{79 * GIB, resident_bytes, 64 * GIB, 64 * GIB, 16384, 65536, 4096,
+                                 4194304, 49152, 262144, 16384}};
+    const amounts for_each = {{79 * GIB, resident_bytes, 56 * GIB, 56 * GIB, 4096, 16384, 1024,
+                               1048576, 12288, 65536, 4096}};
+    assert_memory_equal(&daemon, &for_daemon, sizeof daemon);
+    assert_memory_equal(&each, &for_each, sizeof each);
+    machine.descriptors = 1024;
+    daemon = quotas_for_daemon(&none, &machine);
+    assert_int_equal(daemon.of[RESOURCE_CONNECTIONS], 384);
+    assert_int_equal(quotas_for_user(&none, &daemon, "1000").of[RESOURCE_CONNECTIONS], 336);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(time_is_shared_equally_whatever_the_launches_and_connections),
+        cmocka_unit_test(time_alone_is_no_debt_and_idleness_no_credit),
+        cmocka_unit_test(what_one_user_does_not_want_goes_to_the_other),
+        cmocka_unit_test(a_flood_of_short_work_leaves_half_to_a_long_call),
+        cmocka_unit_test(short_work_is_rationed_only_in_company),
+        cmocka_unit_test(slow_work_with_few_flops_is_not_taken_for_short),
+        cmocka_unit_test(the_defaults_are_those_in_the_manual),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
