@@ -53,10 +53,10 @@ class Daemon:
             subprocess.check_output([cli, "status", "--json", "--server", self.socket])
         )
 
-    def memory_kib(self) -> int:
-        """Its own, without what clients share with it."""
+    def memory_kib(self, kind: str = "RssAnon") -> int:
+        """By default its own, without what clients share with it."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("RssAnon:")[2].split()[0])
+        return int(status.partition(f"{kind}:")[2].split()[0])
 
     def descriptors(self) -> int:
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
@@ -126,22 +126,36 @@ def hold(daemon: Daemon, connections: int, seconds: float, rate: float, kills: b
     return samples
 
 
+def kib_per_connection(daemon: Daemon, connections: int) -> float:
+    """Of connections that have a ring and a buffer. The first few pay for what is made once."""
+    clients, sizes = [], []
+    for count in (PROCESSES, connections):
+        for _ in range(PROCESSES):
+            clients.append(daemon.start_client(None, "idle", "idle", count // PROCESSES, 0, 0))
+        while len((daemon.folder / "idle").read_text().splitlines()) < count:
+            if any(client.poll() is not None for client in clients):
+                sys.exit("a client failed")
+            time.sleep(0.05)
+        daemon.take_rounds("idle")
+        sizes.append(daemon.memory_kib() + daemon.memory_kib("RssShmem"))
+    finish(clients)
+    return (sizes[1] - sizes[0]) / connections
+
+
 def compare(build: Path, backend: str, seconds: float, rate: float) -> None:
-    print(f"\nMedian microseconds, at {rate:g} rounds a second; KiB for each further connection")
+    print(f"\nMedian microseconds, at {rate:g} rounds a second; the daemon's KiB per connection")
     print(f"{'connections':>11}", *(f"{kind:>8}" for kind in (*KINDS, "KiB")))
-    fewer: tuple[int, float] | None = None
-    for connections in (PROCESSES, 100, 1000):
+    for connections in (100, 1000):
         with own_daemon(build, backend) as daemon:
-            memory_kib = statistics.median(hold(daemon, connections, seconds, rate, kills=False))
+            kib = kib_per_connection(daemon, connections)
+            hold(daemon, connections, seconds, rate, kills=False)
             times = daemon.take_rounds("mixed")
-        each = f"{(memory_kib - fewer[1]) / (connections - fewer[0]):8.0f}" if fewer else ""
-        medians = (f"{statistics.median(times[kind] or [float('nan')]):8.0f}" for kind in KINDS)
-        print(f"{connections:11}", *medians, each, flush=True)
-        fewer = (connections, memory_kib)
+        medians = (f"{statistics.median(times[kind]):8.0f}" for kind in KINDS)
+        print(f"{connections:11}", *medians, f"{kib:8.0f}", flush=True)
 
 
 def endure(daemon: Daemon, seconds: float, rate: float) -> None:
-    hold(daemon, PROCESSES, 1, rate, kills=False)
+    hold(daemon, 2 * PROCESSES, 1, rate, kills=False)
     time.sleep(1)
     descriptors = daemon.descriptors()
     samples = hold(daemon, 1000, seconds, rate, kills=True)
@@ -215,7 +229,8 @@ def main() -> None:
             share(
                 daemon, *(([1024, 4096, 8192], 2) if backend == "cuda" else ([200, 512, 1024], 6))
             )
-        if "endure" in parts:
+    if "endure" in parts:
+        with own_daemon(build, backend) as daemon:
             endure(daemon, max(arguments.seconds, 10), arguments.rate)
     if "compare" in parts:
         compare(build, backend, 8, arguments.rate)

@@ -1,6 +1,7 @@
 /* One process of the load tool: a thread for each connection, until standard input ends.
  *
  *   load_client mixed CONNECTIONS RATE SEED   rounds of checked calls, RATE a second in all
+ *   load_client idle CONNECTIONS 0 SEED       one round of each small kind, and then nothing
  *   load_client product CONNECTIONS SIZE 0    resident products of that size, without a pause
  *
  * It prints `KIND MICROSECONDS` for each round, and exits with 1 after any error or wrong answer.
@@ -19,6 +20,8 @@
 
 enum { SMALL = 24, LARGE = 192, VECTOR = 512, QUEUED = 20, STACK_BYTES = 1 << 20 };
 
+#define LARGE_SHARE 0.04
+
 typedef struct {
     pthread_t thread;
     int number;
@@ -27,7 +30,8 @@ typedef struct {
     double *resident;
 } caller;
 
-static double rate_each, size;
+static int count;
+static double amount; /* the rate or the size */
 static atomic_bool is_over;
 
 static void require(bool condition, const char *what)
@@ -122,6 +126,13 @@ static void connect_round(caller *c)
     check(gpublas_connect_with(NULL, (const char *[]){"copy_threads=2", NULL}, &c->h));
 }
 
+static void visit_round(caller *c)
+{
+    caller visitor = *c;
+    connect_round(&visitor);
+    check(gpublas_close(visitor.h));
+}
+
 static void time_round(caller *c, const char *kind, void (*run)(caller *))
 {
     const double start_us = now_us();
@@ -129,9 +140,9 @@ static void time_round(caller *c, const char *kind, void (*run)(caller *))
     printf("%s %.0f\n", kind, now_us() - start_us);
 }
 
-static void think(caller *c)
+static void think(caller *c, double rate)
 {
-    const double until_us = now_us() - log(1 - erand48(c->dice)) / rate_each * 1e6;
+    const double until_us = now_us() - log(1 - erand48(c->dice)) / rate * 1e6;
     for (double left_us; !is_over && (left_us = until_us - now_us()) > 0;)
         usleep((useconds_t)fmin(left_us, 5e5));
 }
@@ -139,14 +150,18 @@ static void think(caller *c)
 static void *mix(void *context)
 {
     caller *c = context;
+    const bool is_large = c->number == 0;
+    const double rate = amount * (is_large ? LARGE_SHARE : (1 - LARGE_SHARE) / (count - 1));
     check(gpublas_device_alloc(c->h, VECTOR * sizeof(double), (void **)&c->resident));
-    for (think(c); !is_over; think(c)) {
+    for (think(c, rate); !is_over; think(c, rate)) {
         const long choice = nrand48(c->dice) % 20;
-        if (choice < 4 && c->number == 0)
+        if (is_large)
             time_round(c, "large", large_round);
-        else if (choice == 4)
+        else if (choice == 0)
+            time_round(c, "connect", visit_round);
+        else if (choice == 1)
             time_round(c, "shared", shared_round);
-        else if (choice < 12)
+        else if (choice < 11)
             time_round(c, "small", small_round);
         else
             time_round(c, "queued", queued_round);
@@ -154,9 +169,18 @@ static void *mix(void *context)
     return NULL;
 }
 
+static void *idle(void *context)
+{
+    caller *c = context;
+    check(gpublas_device_alloc(c->h, VECTOR * sizeof(double), (void **)&c->resident));
+    small_round(c);
+    time_round(c, "queued", queued_round);
+    return NULL;
+}
+
 static void product_round(caller *c)
 {
-    const int64_t n = (int64_t)size;
+    const int64_t n = (int64_t)amount;
     check(gpublas_dgemm(c->h, GPUBLAS_COL_MAJOR, GPUBLAS_NO_TRANS, GPUBLAS_NO_TRANS, n, n, n, 1,
                         c->resident, n, c->resident, n, 0, c->resident + n * n, n));
 }
@@ -164,7 +188,7 @@ static void product_round(caller *c)
 static void *repeat_product(void *context)
 {
     caller *c = context;
-    check(gpublas_device_alloc(c->h, (int64_t)(2 * size * size * sizeof(double)),
+    check(gpublas_device_alloc(c->h, (int64_t)(2 * amount * amount * sizeof(double)),
                                (void **)&c->resident));
     while (!is_over)
         time_round(c, "product", product_round);
@@ -174,9 +198,11 @@ static void *repeat_product(void *context)
 int main(int argc, char **argv)
 {
     require(argc == 5, "see the top of load_client.c for its arguments");
-    const int count = (int)strtol(argv[2], NULL, 10);
-    size = strtod(argv[3], NULL);
-    rate_each = size / count;
+    count = (int)strtol(argv[2], NULL, 10);
+    amount = strtod(argv[3], NULL);
+    void *(*run)(void *) = strcmp(argv[1], "mixed") == 0  ? mix
+                           : strcmp(argv[1], "idle") == 0 ? idle
+                                                          : repeat_product;
     caller *callers = calloc((size_t)count, sizeof *callers);
     require(callers, "out of memory");
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -187,10 +213,8 @@ int main(int argc, char **argv)
         caller *c = &callers[i];
         *c = (caller){.number = i,
                       .dice = {1, (unsigned short)i, (unsigned short)strtol(argv[4], NULL, 10)}};
-        time_round(c, "connect", connect_round);
-        require(pthread_create(&c->thread, &attributes,
-                               strcmp(argv[1], "mixed") == 0 ? mix : repeat_product, c) == 0,
-                "cannot start a thread");
+        connect_round(c);
+        require(pthread_create(&c->thread, &attributes, run, c) == 0, "cannot start a thread");
     }
     while (getchar() != EOF)
         continue;

@@ -2,13 +2,15 @@
  * input is a routine and a seed, and then three bytes for each change. */
 #include "tests/fuzz/fuzz.h"
 
+/* Only the routine's own arguments, as the decoders leave the rest of a call 0. */
 static int64_t *number_in(call *c, int index)
 {
-    if (index < PARAM_COUNT)
-        return &c->params[index];
-    operand *o = &c->operands[(index - PARAM_COUNT) % MAX_OPERANDS];
-    int64_t *const numbers[] = {&o->stride, &o->batch_stride, &o->offset_bytes};
-    return numbers[(index - PARAM_COUNT) / MAX_OPERANDS];
+    const arg_spec *args = call_family(c)->args;
+    int count = 1;
+    while (args[count].kind != ARG_END)
+        count++;
+    const arg_spec *arg = &args[index % count];
+    return arg->kind == ARG_ARRAY ? &c->operands[arg->index].offset_bytes : call_integer(c, arg);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -18,8 +20,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     call c = fuzz_valid_call((data[0] << 8 | data[1]) % fuzz_routine_count(), data[2]);
     for (const uint8_t *change = data + 3; change + 3 <= data + size; change += 3) {
         const uint64_t value = (UINT64_C(1) << change[1] % 64) + change[2] - 128;
-        *number_in(&c, change[0] % (PARAM_COUNT + 3 * MAX_OPERANDS)) =
-            (int64_t)(change[1] >= 192 ? -value : value);
+        int64_t *number = number_in(&c, change[0]);
+        if (number)
+            *number = (int64_t)(change[1] >= 192 ? -value : value);
     }
     fuzz_call(&c);
     return 0;
