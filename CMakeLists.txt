@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gpublas VERSION 0.1.0 LANGUAGES C)
+project(gpublas VERSION 0.1.0 LANGUAGES C DESCRIPTION "A GPU's BLAS as a system service")
 
 option(GPUBLAS_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
 option(GPUBLAS_TESTS "Build the tests" OFF)
@@ -21,6 +21,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The build tree has the layout of an installation, so programs find each other the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE GPUBLAS_RELEASE="${PROJECT_VERSION}")
@@ -51,6 +53,8 @@ add_subdirectory(protocol)
 add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(systemd)
+add_subdirectory(docs)
+add_subdirectory(packaging)
 add_subdirectory(bench)
 add_subdirectory(examples)
 if(GPUBLAS_TESTS)

@@ -24,6 +24,7 @@ typedef struct connection {
     range_owner ranges;
     bool has_asked_for_ring;
     int64_t small_calls;
+    moved_bytes *moved; /* where to count ordinary arrays as they travel, or NULL */
     stager stager;
     watcher watcher;
     exchange exchange;

@@ -197,7 +197,7 @@ status dispatch_call(connection *to, const call *c, const void *const scalars[SC
                      bool may_queue, final_units *record, failure *error)
 {
     outgoing o = {.request = {.op = REQUEST_CALL, .queued = may_queue, .call = *c},
-                  .transfer = {&o.request.call, &o.footprint, record}};
+                  .transfer = {&o.request.call, &o.footprint, record, to->moved}};
     for (int i = 0; i < MAX_OPERANDS; i++) {
         if (c->operands[i].kind == OPERAND_POINTER) {
             o.ranges[i] = ranges_find(c->operands[i].pointer);

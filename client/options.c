@@ -1,6 +1,6 @@
 #include "client/options.h"
 
-#include "protocol/cores.h"
+#include "protocol/allowance.h"
 #include "protocol/numbers.h"
 
 #include <inttypes.h>

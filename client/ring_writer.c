@@ -1,7 +1,7 @@
 #include "client/ring_writer.h"
 
+#include "protocol/allowance.h"
 #include "protocol/backoff.h"
-#include "protocol/cores.h"
 
 #include <sys/mman.h>
 

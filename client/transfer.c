@@ -32,8 +32,10 @@ void transfer_record_unit(const transfer *t, int operand, rect part)
 
 void transfer_gather(const transfer *t, int operand, rect part, char *packed)
 {
-    strided_copy_run(region_gather(&t->footprint->operands[operand].region,
-                                   t->call->operands[operand].pointer, part, packed));
+    const region *r = &t->footprint->operands[operand].region;
+    strided_copy_run(region_gather(r, t->call->operands[operand].pointer, part, packed));
+    if (t->moved)
+        t->moved->up += part.rows * part.cols * r->element_bytes;
 }
 
 /* Ordinary stores first read each line that they overwrite. Streaming stores do not, which more
@@ -67,4 +69,6 @@ void transfer_scatter(const transfer *t, int operand, rect part, const char *pac
         copy_past_cache(copy);
     else
         strided_copy_run(copy);
+    if (t->moved)
+        t->moved->down += part.rows * part.cols * r->element_bytes;
 }

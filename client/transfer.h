@@ -18,10 +18,16 @@ typedef struct {
     int64_t count, capacity;
 } final_units;
 
+/* For a progress bar. */
+typedef struct {
+    _Atomic int64_t up, down;
+} moved_bytes;
+
 typedef struct {
     const call *call;
     const footprint *footprint;
     final_units *record; /* may be NULL */
+    moved_bytes *moved;  /* may be NULL */
 } transfer;
 
 /* Room is made before anything is written, so that no written unit can go unrecorded. */

@@ -1,5 +1,5 @@
 add_library(protocol STATIC
-  address.c call_codec.c copy.c cores.c fields.c framer.c lines.c messages.c names.c overlap.c
+  address.c allowance.c call_codec.c copy.c fields.c framer.c lines.c messages.c names.c overlap.c
   region.c reports.c ring.c routines.c status.c token.c validate.c)
 target_link_libraries(protocol PUBLIC PkgConfig::MSGPACK)
 

@@ -11,6 +11,7 @@ have() {
     libinih-dev) pkg-config --exists inih ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libsodium-dev | libsystemd-dev) pkg-config --exists "${1%-dev}" ;;
+    libcsv-dev) has_library_file libcsv.so ;;
     libmicrohttpd-dev) has_library_file libmicrohttpd.so ;;
     libopenblas0) PATH=$PATH:/sbin ldconfig -p | grep libopenblas.so.0 ;;
     libblas3) has_library_file blas/libblas.so.3 ;;
@@ -74,7 +75,7 @@ need() {
 
 need_for_building() {
     need build-essential cmake pkg-config libuv1-dev libmsgpack-dev libopenblas0 \
-        libinih-dev libjansson-dev libmicrohttpd-dev libsodium-dev libsystemd-dev "$@"
+        libcsv-dev libinih-dev libjansson-dev libmicrohttpd-dev libsodium-dev libsystemd-dev lowdown "$@"
 }
 
 # build FOLDER [CMAKE-OPTION]...

@@ -1,7 +1,7 @@
 #include "server/executor.h"
 
+#include "protocol/allowance.h"
 #include "protocol/backoff.h"
-#include "protocol/cores.h"
 #include "server/log.h"
 #include "server/traffic.h"
 

@@ -47,13 +47,17 @@ target_link_libraries(test_forecast PRIVATE drop_in_core)
 target_link_libraries(test_drop_in_faults PRIVATE drop_in_core reference_names)
 target_link_options(test_drop_in_faults PRIVATE LINKER:--wrap=transfer_scatter,--wrap=uplink_call)
 
-foreach(name examples cli files wire ring_wire daemon config users faults service library netlib
+foreach(name examples cli habits files tables text_formats output peers wire ring_wire daemon config users faults service library netlib
     drop_in run programs)
   add_test(NAME ${name} COMMAND
     ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 
 add_subdirectory(fuzz)
+
+# So that the linter knows how it is compiled.
+add_library(consumer OBJECT programs/consumer/norm.c)
+target_link_libraries(consumer PRIVATE gpublas)
 
 add_test(NAME generated COMMAND ${PROJECT_SOURCE_DIR}/scripts/generate --check $<TARGET_FILE:generate>)
 

@@ -12,10 +12,12 @@ import tempfile
 import time
 import urllib.request
 
+import numpy as np
 import pytest
 
 BUILD = pathlib.Path(os.environ["GPUBLAS_BUILD"])
 BACKEND = os.environ.get("GPUBLAS_TEST_BACKEND", "cpu")
+SANITIZED = bool(os.environ.get("GPUBLAS_SANITIZE"))
 CLI = BUILD / "bin/gpublas-cli"
 DAEMON = BUILD / "bin/gpublasd"
 
@@ -151,3 +153,33 @@ def cli(daemon, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GPUBLAS_SERVER", str(daemon.socket))
     return run_cli
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    """Reads and writes files in an empty folder, with no daemon."""
+    monkeypatch.chdir(tmp_path)
+    return Files()
+
+
+class Files:
+    cli = staticmethod(run_cli)
+
+    def write(self, content, name="a"):
+        pathlib.Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def read(self, *words):
+        """Gives the matrix, and keeps what was said of it in `notes`."""
+        self.notes = run_cli("convert", *words, "-o", "read.npy").stderr
+        return np.load("read.npy")
+
+    def refusal(self, *words):
+        done = run_cli("show", *words, code=1)
+        assert done.stdout == ""
+        return done.stderr.splitlines()[-1].removeprefix("gpublas-cli: ")
+
+
+def assert_same(got, wanted):
+    assert got.shape == np.shape(wanted)
+    np.testing.assert_array_equal(got, wanted)

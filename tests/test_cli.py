@@ -1,16 +1,13 @@
 """gpublas-cli's commands, against NumPy."""
 
-import glob
 import io
 import itertools
 import os
 import pathlib
-import signal
-import subprocess
 
 import numpy as np
 import pytest
-from conftest import BACKEND, CLI, Daemon, run_cli, wait_for
+from conftest import BACKEND
 
 TYPES = [np.float32, np.float64, np.complex64, np.complex128]
 OPS = {"n": lambda m: m, "t": lambda m: m.T, "c": lambda m: m.conj().T}
@@ -28,7 +25,9 @@ def save(name, shape, dtype=np.float64, order="C"):
 
 
 def assert_result(cli, words, expected):
-    cli(*words.split(), "-o", "out.npy")
+    checks = words.split()[0] not in ("get", "show")
+    done = cli(*words.split(), *["--check"] * checks, "-o", "out.npy")
+    assert ("the check passed" in done.stderr) == checks
     result = np.load("out.npy")
     assert (result.dtype, result.shape) == (expected.dtype, expected.shape)
     np.testing.assert_array_equal(result, expected)
@@ -75,8 +74,8 @@ def test_every_command_in_every_precision(cli, dtype):
     assert_result(cli, "dot x z", x @ z)
     assert_result(cli, "dotc x z", np.vdot(x, z))
     assert_result(cli, "asum a", (abs(a.real) + abs(a.imag)).sum())
-    assert float(cli("nrm2", "a").stdout) == pytest.approx(np.linalg.norm(a), rel=1e-6)
-    assert cli("iamax", "y").stdout == f"{np.argmax(abs(y.real) + abs(y.imag))}\n"
+    assert float(cli("nrm2", "a", "--check").stdout) == pytest.approx(np.linalg.norm(a), rel=1e-6)
+    assert cli("iamax", "y", "--check").stdout == f"{np.argmax(abs(y.real) + abs(y.imag))}\n"
 
 
 def hamilton(a, b):
@@ -101,7 +100,7 @@ def test_qgemm_multiplies_3d_arrays(cli, dtype, method):
     adjoint = a.transpose(1, 0, 2) * np.array([1, -1, -1, -1], dtype)
     words = f"qgemm a a c --trans-b c --alpha 2 --beta -1 --method {method}"
     assert_result(cli, words, 2 * hamilton(a, adjoint) - c)
-    cli("put", "q", "a")
+    cli("put", "q", "a", "--quaternions")
     assert_result(cli, f"qgemm @q b --method {method}", hamilton(a, b))
     cli("rm", "q")
     save("plain", (2, 2))
@@ -145,6 +144,33 @@ def test_mixed_types_are_promoted(cli):
     assert_result(cli, "gemm c d", pair @ double)
     assert_result(cli, "gemm i i", (whole @ whole).astype(np.float64))
     assert_result(cli, "scal s --alpha 2j", (2j * single).astype(np.complex64))
+    assert_result(cli, "gemm s i", single @ whole)
+    assert_result(cli, "gemm s w", single @ save("w", (2, 2), np.int32))
+
+
+def test_precision_chooses_another_type(cli):
+    double, pair = save("d", (2, 2)), save("c", (2, 2), np.complex64)
+    assert_result(cli, "gemm d d --precision f32", (double @ double).astype(np.float32))
+    assert_result(cli, "gemm c d --precision single", (pair @ double).astype(np.complex64))
+    assert_result(cli, "axpy d c --precision f64", double + pair)
+    assert_result(cli, "show d --precision c64", double.astype(np.complex64))
+
+
+@pytest.mark.parametrize("orders", ["CF", "FC", "FF"])
+def test_trsm_solves_on_either_side(cli, orders):
+    for side, uplo, trans, unit in itertools.product("lr", "ul", OPS, ["", "--unit"]):
+        a = save("a", (3, 3), np.complex128, orders[0])
+        np.fill_diagonal(a, [1, -2, 2j])
+        np.save("a.npy", np.asarray(a, order=orders[0]))
+        np.fill_diagonal(a, 1 if unit else a.diagonal())
+        triangle = OPS[trans](np.triu(a) if uplo == "u" else np.tril(a))
+        x = save("x", (3, 2) if side == "l" else (2, 3), np.complex128)
+        np.save("b.npy", np.asarray(triangle @ x if side == "l" else x @ triangle, order=orders[1]))
+        flags = f"--side {side} --uplo {uplo} --trans {trans} {unit} --alpha 2"
+        assert_result(cli, f"trsm a.npy b.npy {flags}", 2 * x)
+    np.save("a.npy", [[1, 1], [1, 0]])
+    np.save("v.npy", [1, 1])
+    assert "singular" in cli("trsm", "a.npy", "v.npy", "--uplo", "l").stderr
 
 
 def test_empty_matrices_multiply(cli):
@@ -177,6 +203,7 @@ def test_operands_and_results_go_through_pipes(cli):
         ),
         ("gemm a a a --trans-b t", "cannot add a (2x3) to the product, which is 2x2"),
         ("gemv a x", "3 columns against 2 elements; try --trans t"),
+        ("trsm a a --uplo u", "trsm needs a square matrix, but a is 2x3"),
         ("gemv a a", "gemv needs a vector, but a is 2x3"),
         ("axpy x a", "axpy needs equal shapes, but x is 2 and a is 2x3"),
         ("dot a a", "dot needs a vector"),
@@ -198,7 +225,12 @@ def test_a_failure_names_its_cause_and_leaves_the_output(cli, words, message):
     ("words", "message"),
     [
         ("", "a command is missing"),
-        ("multiply a a", 'unknown command "multiply"'),
+        ("multiply a a", 'unknown command "multiply" (did you mean gemm?)'),
+        ("stauts", "did you mean status?"),
+        ("frobnicate", 'unknown command "frobnicate"; see'),
+        ("gemm a a --transb t", "did you mean --trans-b?"),
+        ("gemm - -", "only one file can be -"),
+        ("trsm a a", "usage: gpublas-cli trsm A B --uplo u|l"),
         ("gemm a", "usage: gpublas-cli gemm A B [C]"),
         ("gemm a a a a", "usage: gpublas-cli gemm A B [C]"),
         ("gemm a a --fast", "unknown option --fast"),
@@ -220,66 +252,6 @@ def test_a_files_name_cannot_forge_a_line(cli):
     assert cli("show", "a\nb\x1b[2J%s", code=1).stderr.startswith(
         "gpublas-cli: cannot read a?b?[2J%s"
     )
-
-
-def test_help_and_version(cli):
-    assert "gemm" in cli("--help").stdout
-    assert "--trans-b" in cli("gemm", "--help").stdout
-    assert cli("--version").stdout.startswith("gpublas-cli 0.")
-
-
-def test_info_describes_the_device(cli, daemon):
-    lines = dict(map(str.strip, line.split(":", 1)) for line in cli("info").stdout.splitlines())
-    assert lines["back end"] == BACKEND
-    assert lines["socket"] == str(daemon.socket)
-    assert lines["memory"].endswith("iB")
-    assert ("compute capability" in lines) == (BACKEND == "cuda")
-    assert ("cuBLAS" if BACKEND == "cuda" else "OpenBLAS") in lines["libraries"]
-
-
-def test_the_users_socket_is_found(cli, daemon, monkeypatch):
-    monkeypatch.delenv("GPUBLAS_SERVER")
-    monkeypatch.setenv("XDG_RUNTIME_DIR", str(daemon.folder))
-    assert str(daemon.socket) in cli("info").stdout
-
-
-def processes_naming(folder):
-    found = []
-    for path in glob.glob("/proc/[0-9]*/cmdline"):
-        try:
-            found += [path] * (os.fsencode(folder) in pathlib.Path(path).read_bytes())
-        except OSError:
-            continue
-    return found
-
-
-@pytest.mark.skipif(glob.glob("/run/gpublas/*.sock"), reason="this machine has a system daemon")
-def test_with_no_daemon_a_private_one_comes_and_goes(cli, folder, monkeypatch):
-    monkeypatch.delenv("GPUBLAS_SERVER")
-    monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
-    monkeypatch.setenv("TMPDIR", str(folder))
-    a = save("a", (300, 300))
-    done = cli("gemm", "a", "a", "-o", "c.npy")
-    np.testing.assert_array_equal(np.load("c.npy"), a @ a)
-    assert "starts its own" in done.stderr
-    assert BACKEND == "cpu" or "ran on the GPU" in done.stderr
-    assert os.listdir(folder) == []
-    assert processes_naming(folder) == []
-    for words in ("put m a", "ls", "scal @m", "scal a -o @m"):
-        assert "start one with `gpublasd &`" in cli(*words.split(), code=1).stderr
-
-
-def test_an_interrupted_command_leaves_no_output(folder, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    save("a", (300, 300))
-    with Daemon(folder, rigged=True) as held:
-        (folder / "hold").touch()
-        command = subprocess.Popen([CLI, "gemm", "a", "a", "-o", "c.npy", "--server", held.socket])
-        wait_for(lambda: ", with 0 bytes" not in run_cli("info", "--server", held.socket).stdout)
-        command.terminate()
-        assert command.wait(60) == -signal.SIGTERM
-        (folder / "hold").unlink()
-    assert os.listdir() == ["a"]
 
 
 @pytest.mark.parametrize("kind, routine", [("f64", "dgemm"), ("c64", "cgemm")])

@@ -1,16 +1,17 @@
-"""The files that gpublas-cli reads and writes."""
+"""The binary files that gpublas-cli reads, and those that it names and refuses."""
 
+import gzip
+import io
 import json
-import os
 import pathlib
-import pty
 import resource
 import shlex
-import subprocess
+import struct
+import zipfile
 
 import numpy as np
 import pytest
-from conftest import CLI
+from conftest import SANITIZED, assert_same
 
 SAMPLES = pathlib.Path(__file__).resolve().parents[2] / "shared/samples"
 MATRIX = np.arange(6).reshape(2, 3)
@@ -21,41 +22,45 @@ def parse(text):
 
 
 @pytest.mark.parametrize(
-    "dtype", ["<f4", ">f8", "<c8", ">c16", "i1", ">i2", "<i8", "u1", ">u4", "?"]
+    "dtype", ["<f2", "<f4", ">f8", "g", "<c8", ">c16", "G", "i1", ">i2", "<i8", "u1", ">u4", "?"]
 )
 @pytest.mark.parametrize("order", "CF")
-def test_npy_of_any_type_order_and_version_reads_the_same(cli, dtype, order):
+def test_npy_of_any_type_order_and_version_reads_the_same(files, dtype, order):
     values = np.asarray((MATRIX * 50 - 3).astype(dtype), order=order)
     for version in (1, 2, 3):
         with open("a.bin", "wb") as file:
             np.lib.format.write_array(file, values, (version, 0))
-        np.testing.assert_array_equal(parse(cli("show", "a.bin").stdout), values)
+        np.testing.assert_array_equal(parse(files.cli("show", "a.bin").stdout), values)
 
 
-def test_one_dimension_is_a_column_and_none_a_number(cli):
+def test_one_dimension_is_a_column_and_none_a_number(files):
     np.save("v.npy", [1.0, 2.0])
     np.save("s.npy", 2.5)
-    assert cli("show", "v.npy").stdout == "1\n2\n"
-    assert cli("show", "s.npy").stdout == "2.5\n"
+    assert files.cli("show", "v.npy").stdout == "1\n2\n"
+    assert files.cli("show", "s.npy").stdout == "2.5\n"
 
 
 def test_quaternions_read_the_same_in_any_order_and_type(cli):
     values = np.arange(8).reshape(1, 2, 4) - 2
     for dtype, order in (("<f4", "C"), (">f8", "C"), ("<f8", "F"), ("<i2", "C"), ("<i8", "F")):
         np.save("q.npy", np.asarray(values, dtype, order))
-        assert cli("show", "q.npy").stdout == "-2-1i+0j+1k 2+3i+4j+5k\n"
+        assert cli("show", "q.npy", "--quaternions").stdout == "-2-1i+0j+1k 2+3i+4j+5k\n"
     assert "only qgemm" in cli("gemm", "q.npy", "q.npy", code=1).stderr
-    assert "cannot hold quaternions" in cli("convert", "q.npy", "-o", "q.mtx", code=1).stderr
+    assert (
+        "cannot hold quaternions"
+        in cli("convert", "q.npy", "--quaternions", "-o", "q.mtx", code=1).stderr
+    )
+    assert "has 3 dimensions, but a matrix has 2" in cli("show", "q.npy", code=1).stderr
 
 
-def test_a_file_cut_at_any_point_is_refused(cli):
+def test_a_file_cut_at_any_point_is_refused(files):
     np.save("whole.npy", MATRIX.astype(float))
     content = pathlib.Path("whole.npy").read_bytes()
     for length in (6, 7, 9, 10, 60, 128, 129, len(content) - 1):
         pathlib.Path("cut.npy").write_bytes(content[:length])
-        assert "truncated" in cli("show", "cut.npy", code=1).stderr
+        assert "truncated" in files.cli("show", "cut.npy", code=1).stderr
     pathlib.Path("twice.npy").write_bytes(content * 2)
-    assert "longer than one array" in cli("show", "twice.npy", code=1).stderr
+    assert "longer than one array" in files.cli("show", "twice.npy", code=1).stderr
 
 
 @pytest.mark.parametrize(
@@ -73,10 +78,10 @@ def test_a_file_cut_at_any_point_is_refused(cli):
         ),
     ],
 )
-def test_a_bad_header_is_refused_with_its_cause(cli, header, message):
+def test_a_bad_header_is_refused_with_its_cause(files, header, message):
     preamble = b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little")
     pathlib.Path("a.npy").write_bytes(preamble + header.encode() + bytes(8))
-    assert message in cli("show", "a.npy", code=1).stderr
+    assert message in files.cli("show", "a.npy", code=1).stderr
 
 
 def test_headerless_files_take_one_value_or_one_each(cli):
@@ -124,106 +129,146 @@ def test_the_suggested_flags_can_be_pasted(cli):
         ("--shape 2x3 --type f64 --order F", 2, '--order is "F"'),
     ],
 )
-def test_flags_that_do_not_fit_are_refused(cli, flags, code, message):
+def test_flags_that_do_not_fit_are_refused(files, flags, code, message):
     np.arange(6.0).tofile("a.bin")
-    assert message in cli("show", "a.bin", *flags.split(), code=code).stderr
+    assert message in files.cli("show", "a.bin", *flags.split(), code=code).stderr
 
 
-def test_text_and_empty_files_are_named_as_such(cli):
-    pathlib.Path("a.csv").write_text("1,2\n3,4\n")
-    pathlib.Path("empty").touch()
-    assert "a.csv looks like text" in cli("show", "a.csv", code=1).stderr
-    assert "empty is empty" in cli("show", "empty", code=1).stderr
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.complex128])
-def test_text_reads_back_exactly(cli, dtype):
-    values = np.frombuffer(np.random.default_rng(2).bytes(4800), dtype).reshape(-1, 3).copy()
-    values[np.isnan(values)] = 0.1
-    values[0] = [np.inf, -0.0, np.nan]
+def test_every_half_precision_number_is_read(files):
+    values = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
     np.save("a.npy", values)
-    for name, delimiter in (("b.txt", " "), ("b.csv", ",")):
-        cli("convert", "a.npy", "-o", name)
-        rows = pathlib.Path(name).read_text().replace(delimiter, " ")
-        read = parse(rows) if dtype == np.complex128 else parse(rows).real
-        assert read.astype(dtype).tobytes() == values.tobytes()
+    read = files.read("a.npy")
+    assert read.dtype == np.float32
+    assert_same(read, values)
 
 
-def test_matrix_market_is_written_by_columns(cli):
-    np.save("a.npy", [[1 + 2j, 3], [4, 5]])
-    cli("convert", "a.npy", "-o", "a.mtx")
-    assert pathlib.Path("a.mtx").read_text() == (
-        "%%MatrixMarket matrix array complex general\n2 2\n1 2\n4 0\n3 0\n5 0\n"
-    )
+@pytest.mark.parametrize("value", [np.float64(0.1), np.float32(0.7), np.float32(0.01)])
+def test_bare_data_with_no_control_character_are_not_text(files, value):
+    np.full(6, value).tofile("a")
+    flags = f"--shape 2x3 --type f{8 * value.itemsize} --order row".split()
+    assert_same(files.read("a", *flags), np.full((2, 3), value))
 
 
-def test_only_a_terminal_gets_an_abbreviated_view(cli):
-    np.save("a.npy", np.arange(3000.0).reshape(100, 30))
-    assert len(cli("show", "a.npy").stdout.splitlines()) == 100
-    ours, theirs = pty.openpty()
-    cli("show", "a.npy", stdout=theirs)
-    shown = b""
-    while b"all of it" not in shown:
-        shown += os.read(ours, 4096)
-    assert shown.decode().splitlines()[6].split() == "2970 2971 2972 ... 2997 2998 2999".split()
-    os.close(ours)
-    os.close(theirs)
+def test_bare_data_may_start_like_another_format(files):
+    values = np.frombuffer(b"\x1f\x8b\x08\0" + bytes(12), np.int32)
+    assert_same(files.read(files.write(values.tobytes()), "--shape", "4", "--type", "i32"), values)
 
 
-def test_random_follows_its_seed_whatever_the_order(cli):
-    cli("random", "300x200", "--seed", "5", "--type", "c64", "-o", "a.npy")
-    cli("random", "300x200", "--seed", "5", "--type", "c64", "--order", "col", "-o", "b.npy")
-    a, b = np.load("a.npy"), np.load("b.npy")
-    assert (a.dtype, a.shape, b.flags.f_contiguous) == (np.complex64, (300, 200), True)
-    np.testing.assert_array_equal(a, b)
-    parts = a.view(np.float32)
-    assert -1 <= parts.min() < -0.999 < 0.999 < parts.max() < 1
-    assert abs(parts.mean()) < 0.01
-    assert cli("random", "2x2").stdout != cli("random", "2x2").stdout
+def test_only_headerless_files_count_for_the_flags(cli):
+    pathlib.Path("a").write_text("1 2\n3 4\n")
+    np.arange(2.0).tofile("x")
+    assert cli("gemv", "a", "x", "--shape", "2", "--type", "f64").stdout == "2\n4\n"
+    assert "have no effect" in cli("show", "a", "--order", "col").stderr
 
 
-def test_replacing_a_file_keeps_its_mode_and_links_to_it(cli):
-    pathlib.Path("real.npy").touch(0o600)
-    os.symlink("real.npy", "link.npy")
-    cli("random", "2x2", "-o", "link.npy")
-    assert os.path.islink("link.npy")
-    assert os.stat("real.npy").st_mode & 0o777 == 0o600
-    assert np.load("real.npy").shape == (2, 2)
+def record(data, order="<", front=1, back=1):
+    marker = struct.Struct(f"{order}i").pack
+    return marker(front * len(data)) + data + marker(back * len(data))
 
 
-@pytest.mark.parametrize("name", ["a.npy", "a.txt"])
-def test_a_file_that_cannot_be_finished_does_not_appear(cli, name):
+COLUMNS = [column.astype(float).tobytes() for column in MATRIX.T]
+WHOLE = b"".join(COLUMNS)
+FORTRAN_FLAGS = "--shape 2x3 --type f64 --order col"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        record(WHOLE),
+        b"".join(map(record, COLUMNS)),
+        record(WHOLE[:20], front=-1) + record(WHOLE[20:], back=-1),
+        record(MATRIX.T.astype(">f8").tobytes(), ">"),
+        record(struct.pack("<2i", 2, 3)) + record(WHOLE),
+    ],
+    ids=["one", "a column each", "in pieces", "big-endian", "after its sizes"],
+)
+def test_fortran_records(files, content):
+    assert files.refusal(files.write(content)).endswith(FORTRAN_FLAGS)
+    assert_same(files.read("a", *FORTRAN_FLAGS.split()), MATRIX)
+    assert ("record 2 of 2" in files.notes) == content.startswith(b"\x08")
+
+
+def test_fortran_records_that_do_not_fit_are_refused(files):
+    flags = FORTRAN_FLAGS.split()
+    assert "2 of its Fortran records" in files.refusal(files.write(2 * record(WHOLE)), *flags)
+    assert "16 bytes in 1 Fortran record" in files.refusal(files.write(record(COLUMNS[0])), *flags)
+    assert "it has 54 bytes" in files.refusal(files.write(record(WHOLE)[:-2]), *flags)
+
+
+def test_fbin_is_known_by_its_name(files):
+    content = struct.pack("<2i", 2, 3) + MATRIX.astype(np.float32).tobytes()
+    assert_same(files.read(files.write(content, "a.fbin")), MATRIX)
+    assert "has no header" in files.refusal(files.write(content))
+    assert "truncated" in files.refusal(files.write(content[:-1], "a.fbin"))
+    assert "impossible" in files.refusal(files.write(b"\xff" * 8 + bytes(8), "a.fbin"))
+
+
+@pytest.mark.parametrize(
+    ("code", "dtype"), [("FN004", "f4"), ("FC016", "c16"), ("IS002", "i2"), ("IU008", "u8")]
+)
+def test_armadillo_binary(cli, files, code, dtype):
+    content = f"ARMA_MAT_BIN_{code}\n2 3\n".encode() + MATRIX.T.astype(dtype).tobytes()
+    assert_same(files.read(files.write(content)), MATRIX)
+    product = cli("gemm", "a", "a", "--trans-b", "t").stdout  # of data that are not aligned
+    assert_same(parse(product), MATRIX @ MATRIX.T)
+    assert "truncated" in files.refusal(files.write(content[:-1]))
+
+
+def zipped(name):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(name, "1")
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "it is empty"),
+        (b"MATLAB 5.0 MAT-file, Platform: posix".ljust(124) + b"\0\1IM", "binary .mat file"),
+        (b"Octave-1-L\0\1\0\0\0", "save -text"),
+        (b"\x89HDF\r\n\x1a\n" + bytes(8), "HDF5"),
+        (zipped("arr_0.npy"), ".npz archive; unzip"),
+        (zipped("[Content_Types].xml"), "xlsx spreadsheet; save the sheet as CSV"),
+        (gzip.compress(b"1 2\n"), "gzip; gunzip"),
+        ("1\t2\r\n".encode("utf-16"), "UTF-16"),
+        ("1,2\n3,4\n".encode("utf-16-be"), "UTF-16"),
+        (b"1.5 2.5\n3.5\0 4.5\n", "control character"),
+        (b"ARMA_CUB_BIN_FN008\n1 1 1\n" + bytes(8), "cube"),
+        (b"ARMA_SPM_BIN_FN008\n1 1 1\n" + bytes(8), "sparse"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_formats_are_named(files, content, message):
+    assert message in files.refusal(files.write(content))
+    if content:
+        assert message in files.refusal("a", *"--shape 99x99 --type f64 --order row".split())
+
+
+@pytest.mark.skipif(SANITIZED, reason="sanitizers need more memory than the limit")
+def test_files_may_be_larger_than_the_memory_allowed(cli, tmp_path, monkeypatch):
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        resource.setrlimit(resource.RLIMIT_DATA, (32 << 20, 32 << 20))
 
-    done = cli("random", "100x100", "-o", name, code=1, preexec_fn=limit)
-    assert f"cannot write {name}: File too large" in done.stderr
-    assert os.listdir() == []
-
-
-def test_a_full_standard_output_is_a_failure(cli):
-    with open("/dev/full", "w") as full:
-        assert "No space left" in cli("random", "2x2", stdout=full, code=1).stderr
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("GPUBLAS_COPY_THREADS", "1")
+    a = np.random.default_rng(1).integers(-9, 9, (1 << 20, 8)).astype(">i8")
+    np.save("a.npy", a)
+    np.save("b.npy", np.eye(8)[::-1])
+    for first, content in (("a.npy", None), ("-", pathlib.Path("a.npy").read_bytes())):
+        cli("gemm", first, "b.npy", "-o", "c.npy", input=content, text=False, preexec_fn=limit)
+        assert_same(np.load("c.npy"), a[:, ::-1])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.npy", "b.npy", "c.npy"]
 
 
 @pytest.mark.skipif(not SAMPLES.exists(), reason="there are no sample files beside the checkout")
-def test_sample_files_give_their_values_or_are_refused(cli):
-    read = 0
+def test_sample_files_give_their_values_or_are_refused(files):
     for sample in json.loads((SAMPLES / "expected.json").read_text()):
-        path = SAMPLES / sample["file"]
-        done = subprocess.run(
-            [CLI, "convert", path, *sample["flags"], "-o", "a.npy"],
-            capture_output=True,
-            check=False,
-        )
-        if done.returncode != 0:
-            assert done.returncode == 1
-            assert not path.read_bytes().startswith(b"\x93NUMPY")
-            continue
-        values = np.load("a.npy").reshape(sample["shape"]).ravel()
-        np.testing.assert_array_equal(values.real, np.array(sample["real"], values.real.dtype))
-        np.testing.assert_array_equal(
-            values.imag, np.array(sample.get("imag", 0), values.real.dtype)
-        )
-        read += 1
-    assert read >= 30
+        values = files.read(SAMPLES / sample["file"], *sample["flags"])
+        assert [*values.shape, 1, 1][:2] == sample["shape"], sample["file"]
+        for part, wanted in ((values.real, sample["real"]), (values.imag, sample.get("imag", 0))):
+            np.testing.assert_array_equal(
+                part.ravel(), np.array(wanted, part.dtype), sample["file"]
+            )
+    for sample in json.loads((SAMPLES / "refused.json").read_text()):
+        assert "but a matrix has 2" in files.refusal(SAMPLES / sample["file"])

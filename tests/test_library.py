@@ -1,6 +1,7 @@
 """libgpublas as it is installed."""
 
 import os
+import pathlib
 import re
 import subprocess
 
@@ -11,19 +12,7 @@ pytestmark = pytest.mark.skipif(
     bool(os.environ.get("GPUBLAS_SANITIZE")), reason="sanitizers add symbols and libraries"
 )
 
-PROGRAM = r"""
-#include <gpublas.h>
-#include <stdio.h>
-int main(void)
-{
-    gpublas_handle h;
-    double x[] = {3, 4}, norm = 0;
-    if (gpublas_connect(NULL, &h) != GPUBLAS_OK || gpublas_dnrm2(h, 2, x, 1, &norm) != GPUBLAS_OK)
-        return 3;
-    printf("%g\n", norm);
-    return gpublas_close(h);
-}
-"""
+ROOT = pathlib.Path(__file__).parent.parent
 
 
 def output_of(*command, **options):
@@ -45,11 +34,24 @@ def test_it_exports_exactly_what_its_header_declares(prefix):
     assert sorted(symbols) == sorted(declared)
 
 
+@pytest.mark.parametrize(
+    ("library", "listing"),
+    [
+        ("libgpublas.so.1", "client/exports.txt"),
+        ("libgpublas-blas.so.1", "client/blas/exports.txt"),
+        ("gpublas/libblas.so.3", "client/blas/exports.txt"),
+    ],
+)
+def test_no_symbol_disappears_and_each_new_one_is_listed(prefix, library, listing):
+    symbols = output_of("nm", "-D", "--defined-only", "-j", prefix / "lib" / library).split()
+    assert set(symbols) == set((ROOT / listing).read_text().split())
+
+
 @pytest.mark.parametrize("file", ["lib/libgpublas.so.1", "bin/gpublas-cli"])
 def test_clients_link_no_cuda_and_no_libuv(prefix, file):
     libraries = output_of("ldd", prefix / file)
     assert "libc.so" in libraries
-    assert not re.search(r"libcu|libuv|libopenblas", libraries)
+    assert not re.search(r"libcu|libuv|libopenblas|libmpi", libraries)
 
 
 def test_a_c99_program_builds_by_pkg_config_and_prints_nothing_of_ours(prefix, daemon, tmp_path):
@@ -60,19 +62,19 @@ def test_a_c99_program_builds_by_pkg_config_and_prints_nothing_of_ours(prefix, d
         "GPUBLAS_SERVER": str(daemon.socket),
     }
     flags = output_of("pkg-config", "--cflags", "--libs", "gpublas", env=environment).split()
-    command = [
+    source = ROOT / "tests/programs/consumer/norm.c"
+    output_of(
         "cc",
         "-std=c99",
         "-pedantic",
         "-Werror",
-        "-xc",
-        "-",
+        source,
         "-o",
         tmp_path / "norm",
         *flags,
-    ]
-    output_of(*command, input=PROGRAM, env=environment)
-    assert output_of(tmp_path / "norm", env=environment, stderr=subprocess.STDOUT) == "5\n"
+        env=environment,
+    )
+    assert output_of(tmp_path / "norm", env=environment, stderr=subprocess.STDOUT) == "norm 5\n"
     environment["GPUBLAS_SERVER"] = str(tmp_path / "absent")
     done = subprocess.run([tmp_path / "norm"], env=environment, capture_output=True, check=False)
     assert (done.returncode, done.stdout, done.stderr) == (3, b"", b"")

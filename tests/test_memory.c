@@ -2,7 +2,7 @@
 #include "tests/support/daemon.h"
 
 #include "client/connection.h"
-#include "protocol/cores.h"
+#include "protocol/allowance.h"
 #include "tests/support/proxy.h"
 
 #include <signal.h>

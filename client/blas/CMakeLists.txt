@@ -29,5 +29,6 @@ foreach(target gpublas-blas blas)
   target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 endforeach()
 
-install(TARGETS gpublas-blas LIBRARY DESTINATION lib)
+set_target_properties(gpublas-blas PROPERTIES EXPORT_NAME blas)
+install(TARGETS gpublas-blas EXPORT gpublas LIBRARY DESTINATION lib)
 install(TARGETS blas LIBRARY DESTINATION lib/gpublas)

@@ -2,8 +2,8 @@
 
 #include "client/blas/cpu_library.h"
 #include "client/blas/uplink.h"
+#include "protocol/allowance.h"
 #include "protocol/backoff.h"
-#include "protocol/cores.h"
 
 #include <errno.h>
 #include <fenv.h>

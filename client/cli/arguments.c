@@ -1,6 +1,6 @@
 #include "client/cli/arguments.h"
 
-#include "client/formats/text.h"
+#include "client/cli/suggest.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,6 +11,8 @@
 /* getopt returns this plus a flag's number, clear of its own codes. */
 enum { FIRST_CODE = 256 };
 
+enum { HELP_COLUMN = 23, MAX_BLOCK = 16384 };
+
 static const struct {
     const char *name, *value, *help;
 } flags[FLAG_COUNT] = {
@@ -19,61 +21,109 @@ static const struct {
     [FLAG_TRANS] = {"trans", "n|t|c", "use A as it is, transposed, or conjugate-transposed"},
     [FLAG_TRANS_A] = {"trans-a", "n|t|c", "use A as it is, transposed, or conjugate-transposed"},
     [FLAG_TRANS_B] = {"trans-b", "n|t|c", "the same for B"},
+    [FLAG_UPLO] = {"uplo", "u|l", "the triangle of A that counts: upper or lower"},
+    [FLAG_SIDE] = {"side", "l|r", "A stands on the left (the default) or on the right"},
+    [FLAG_UNIT] = {"unit", NULL, "take A's diagonal as ones"},
     [FLAG_CONJ] = {"conj", NULL, "conjugate Y"},
-    [FLAG_METHOD] = {"method", "M", "direct (the default), or eight: faster, and less accurate"},
-    [FLAG_PUBLIC] = {"public", NULL, "let other users read the named result, as @USER/NAME"},
+    [FLAG_METHOD] = {"method", "direct|eight", "eight real products are faster, and less accurate"},
     [FLAG_SEED] = {"seed", "N", "the same seed gives the same values (default: a new one)"},
-    [FLAG_OUTPUT] = {"output", "FILE",
-                     "also -o; @NAME keeps it on the GPU (default: standard output)"},
-    [FLAG_FORMAT] = {"format", "F", "npy, raw, txt, csv or mtx (default: by extension)"},
+    [FLAG_PRECISION] = {"precision", "f32|f64|c64|c128",
+                        "the type to work in; complex stays complex"},
+    [FLAG_CHECK] = {"check", NULL, "verify the result on the CPU, with a random probe"},
+    [FLAG_TIME] = {"time", NULL, "print how long each part took"},
+    [FLAG_OUTPUT] = {"output", "FILE", "also -o (default: standard output)"},
+    [FLAG_FORMAT] = {"format", "npy|raw|txt|csv|mtx|octave",
+                     "of the output (default: by extension)"},
+    [FLAG_PUBLIC] = {"public", NULL, "let other users read the named result, as @USER/NAME"},
     [FLAG_SHAPE] = {"shape", "RxC", "of headerless files: one for all, or a list, 2x3,3x4"},
-    [FLAG_TYPE] = {"type", "T", "f32, f64, c64, c128, q128 or q256; for headerless files also i32"},
+    [FLAG_TYPE] = {"type", "T", "f32, f64, c64, c128, q128, q256; or, if headerless, i32"},
     [FLAG_ORDER] = {"order", "row|col", "whether rows or columns are stored together"},
+    [FLAG_DELIMITER] = {"delimiter", "comma|semicolon|tab|space|bar",
+                        "of text, where that cannot be told"},
+    [FLAG_DECIMAL] = {"decimal", "point|comma", "the same; the other mark may separate thousands"},
+    [FLAG_SKIP_LINES] = {"skip-lines", "N", "the same: how many lines stand above the numbers"},
+    [FLAG_ROW_NAMES] = {"row-names", "yes|no", "the same: whether the first column names the rows"},
+    [FLAG_QUATERNIONS] = {"quaternions", NULL, "take an array of (rows, cols, 4) as quaternions"},
+    [FLAG_BLOCK] = {"block", "N", "the edge of the blocks that the ranks are dealt"},
     [FLAG_JSON] = {"json", NULL, "print JSON"},
-    [FLAG_SERVER] = {"server", "ADDRESS",
-                     "a socket's path, or tcp://HOST:PORT (default $GPUBLAS_SERVER)"},
+    [FLAG_SERVER] = {"server", "ADDRESS", "a socket's path, or tcp://HOST:PORT; or a list of them"},
     [FLAG_HELP] = {"help", NULL, NULL},
     [FLAG_VERSION] = {"version", NULL, NULL},
 };
 
-static const char *parse_trans(const char *text, int *out)
+/* The flag's help has its values, between bars. Gives the index of this one, or -1. */
+static int find_choice(int flag, const char *value)
 {
-    static const char letters[] = "ntc";
-    const char *found = strlen(text) == 1 ? strchr(letters, tolower((unsigned char)*text)) : NULL;
-    *out = found ? TRANS_NONE + (int)(found - letters) : TRANS_NONE;
-    return found ? NULL : "n, t or c";
+    const char *list = flags[flag].value;
+    for (int index = 0; *list; index++) {
+        const size_t length = strcspn(list, "|");
+        if (span_is((span){list, list + length}, value))
+            return index;
+        list += length + (list[length] == '|');
+    }
+    return -1;
+}
+
+static const char *choose(int flag, const char *value, int first, const char *wanted, int *out)
+{
+    *out = first + find_choice(flag, value);
+    return *out < first ? wanted : NULL;
+}
+
+static const char *parse_scalar(const char *value, scalar *out)
+{
+    number n;
+    const bool is_good = number_parse((span){value, value + strlen(value)}, 0, &n);
+    *out = (scalar){n.parts[0], n.parts[1]};
+    return is_good && n.part_count <= 2 && !(n.spelling & (SPELT_COMMA | SPELT_TOO_LARGE))
+               ? NULL
+               : "a number such as 2.5 or 1+2j";
 }
 
 /* Returns what the value should have been, or NULL if it is good. */
 static const char *apply(arguments *out, int flag, const char *value)
 {
     const char **texts[FLAG_COUNT] = {[FLAG_OUTPUT] = &out->output,
-                                      [FLAG_SHAPE] = &out->raw.shape,
-                                      [FLAG_TYPE] = &out->raw.type,
-                                      [FLAG_ORDER] = &out->raw.order,
+                                      [FLAG_SHAPE] = &out->files.shape,
+                                      [FLAG_TYPE] = &out->files.type,
+                                      [FLAG_ORDER] = &out->files.order,
+                                      [FLAG_DELIMITER] = &out->files.delimiter,
+                                      [FLAG_DECIMAL] = &out->files.decimal,
+                                      [FLAG_SKIP_LINES] = &out->files.skip_lines,
+                                      [FLAG_ROW_NAMES] = &out->files.row_names,
                                       [FLAG_SERVER] = &out->server};
     char *end;
     out->given |= 1U << flag;
     switch (flag) {
     case FLAG_ALPHA:
     case FLAG_BETA:
-        return text_parse_scalar(value, flag == FLAG_ALPHA ? &out->alpha : &out->beta)
-                   ? NULL
-                   : "a number such as 2.5 or 1+2j";
+        return parse_scalar(value, flag == FLAG_ALPHA ? &out->alpha : &out->beta);
     case FLAG_TRANS:
     case FLAG_TRANS_A:
     case FLAG_TRANS_B:
-        return parse_trans(value, flag == FLAG_TRANS_B ? &out->trans_b : &out->trans_a);
+        return choose(flag, value, TRANS_NONE, "n, t or c",
+                      flag == FLAG_TRANS_B ? &out->trans_b : &out->trans_a);
+    case FLAG_UPLO:
+        return choose(flag, value, UPLO_UPPER, "u or l", &out->uplo);
+    case FLAG_SIDE:
+        return choose(flag, value, SIDE_LEFT, "l or r", &out->side);
+    case FLAG_METHOD:
+        return choose(flag, value, METHOD_DIRECT, "direct or eight", &out->method);
+    case FLAG_PRECISION:
+        value = strcmp(value, "single") == 0 ? "f32" : strcmp(value, "double") == 0 ? "f64" : value;
+        return choose(flag, value, TYPE_F32, "f32, f64, c64 or c128", &out->precision);
     case FLAG_FORMAT:
         out->format = format_by_word(value);
-        return out->format == FORMAT_UNKNOWN ? "npy, raw, txt, csv or mtx" : NULL;
-    case FLAG_METHOD:
-        out->eight_products = strcmp(value, "eight") == 0;
-        return out->eight_products || strcmp(value, "direct") == 0 ? NULL : "direct or eight";
+        return out->format == FORMAT_UNKNOWN ? "npy, raw, txt, csv, mtx or octave" : NULL;
     case FLAG_SEED:
         errno = 0;
         out->seed = strtoull(value, &end, 10);
         return !isdigit((unsigned char)*value) || *end || errno ? "a whole number" : NULL;
+    case FLAG_BLOCK:
+        return number_parse_count((span){value, value + strlen(value)}, &out->block) &&
+                       out->block > 0 && out->block <= MAX_BLOCK
+                   ? NULL
+                   : "from 1 to 16384";
     default:
         if (!texts[flag])
             return NULL;
@@ -82,10 +132,25 @@ static const char *apply(arguments *out, int flag, const char *value)
     }
 }
 
+static status refuse_option(const char *word, failure *error)
+{
+    suggestion best = suggestion_for(word + strspn(word, "-"));
+    for (int i = 0; i < FLAG_COUNT; i++)
+        suggestion_consider(&best, flags[i].name, flags[i].name);
+    if (!best.word)
+        return fail(error, STATUS_ARGUMENT, "unknown option %s", word);
+    return fail(error, STATUS_ARGUMENT, "unknown option %s (did you mean --%s?)", word, best.word);
+}
+
 status arguments_parse(arguments *out, int argc, char **argv, failure *error)
 {
-    *out =
-        (arguments){.alpha = {1, 0}, .beta = {1, 0}, .trans_a = TRANS_NONE, .trans_b = TRANS_NONE};
+    *out = (arguments){.alpha = {1, 0},
+                       .beta = {1, 0},
+                       .trans_a = TRANS_NONE,
+                       .trans_b = TRANS_NONE,
+                       .side = SIDE_LEFT,
+                       .method = METHOD_DIRECT,
+                       .precision = -1};
     struct option options[FLAG_COUNT + 1] = {0};
     for (int i = 0; i < FLAG_COUNT; i++)
         options[i] = (struct option){flags[i].name, flags[i].value != NULL, NULL, FIRST_CODE + i};
@@ -96,7 +161,7 @@ status arguments_parse(arguments *out, int argc, char **argv, failure *error)
         if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
             return fail(error, STATUS_ARGUMENT, "unknown option -%c", optopt);
         if (code == '?')
-            return fail(error, STATUS_ARGUMENT, "unknown option %s", argv[optind - 1]);
+            return refuse_option(argv[optind - 1], error);
         const int flag = code == 'o' ? FLAG_OUTPUT : code == 'h' ? FLAG_HELP : code - FIRST_CODE;
         const char *expected = apply(out, flag, optarg);
         if (expected)
@@ -123,7 +188,10 @@ void arguments_print_help(unsigned allowed)
         if (1U << i & allowed) {
             const int columns =
                 printf("  --%s %s", flags[i].name, flags[i].value ? flags[i].value : "");
-            printf("%*s%s\n", 20 - columns, "", flags[i].help);
+            if (columns >= HELP_COLUMN)
+                printf("\n");
+            printf("%*s%s\n", columns < HELP_COLUMN ? HELP_COLUMN - columns : HELP_COLUMN, "",
+                   flags[i].help);
         }
     }
 }

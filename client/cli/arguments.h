@@ -11,15 +11,27 @@ typedef enum {
     FLAG_TRANS,
     FLAG_TRANS_A,
     FLAG_TRANS_B,
+    FLAG_UPLO,
+    FLAG_SIDE,
+    FLAG_UNIT,
     FLAG_CONJ,
     FLAG_METHOD,
     FLAG_SEED,
+    FLAG_PRECISION,
+    FLAG_CHECK,
+    FLAG_TIME,
     FLAG_OUTPUT,
     FLAG_FORMAT,
     FLAG_PUBLIC,
     FLAG_SHAPE,
     FLAG_TYPE,
     FLAG_ORDER,
+    FLAG_DELIMITER,
+    FLAG_DECIMAL,
+    FLAG_SKIP_LINES,
+    FLAG_ROW_NAMES,
+    FLAG_QUATERNIONS,
+    FLAG_BLOCK,
     FLAG_JSON,
     FLAG_SERVER,
     FLAG_HELP,
@@ -38,11 +50,12 @@ typedef struct {
 
     const char *server, *output;
     file_format format;
-    raw_flags raw;
+    file_flags files;
     scalar alpha, beta;
-    int trans_a, trans_b;
-    bool eight_products;
+    int trans_a, trans_b, uplo, side, method;
+    int precision; /* an element_type, or -1 */
     uint64_t seed;
+    int64_t block;
 } arguments;
 
 /* Flags may stand anywhere, also before the command. */

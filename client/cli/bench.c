@@ -136,9 +136,9 @@ static status read_request(work *w, race *r, int64_t *largest)
 {
     const arguments *a = &w->arguments;
     matrix like = {.encoding = encoding_of(TYPE_F64)};
-    if (a->raw.type &&
-        (!encoding_parse(a->raw.type, &like.encoding) || !strchr("fc", like.encoding.kind)))
-        return work_misuse(w, "--type is \"%s\", must be f32, f64, c64 or c128", a->raw.type);
+    if (a->files.type &&
+        (!encoding_parse(a->files.type, &like.encoding) || !strchr("fc", like.encoding.kind)))
+        return work_misuse(w, "--type is \"%s\", must be f32, f64, c64 or c128", a->files.type);
     r->type = matrix_type(&like);
     char *end = NULL;
     *largest = a->word_count > 0 ? strtoll(a->words[0], &end, 10) : DEFAULT_LARGEST;

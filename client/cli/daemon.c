@@ -1,7 +1,7 @@
 #include "client/cli/daemon.h"
 
+#include "client/candidates.h"
 #include "client/cli/say.h"
-#include "client/discover.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -27,7 +27,8 @@ static status make_folder(daemon_link *d, failure *error)
 {
     static const char name[] = "/gpublas-XXXXXX";
     const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent || strlen(parent) + sizeof name > sizeof d->folder)
+    if (!parent || !*parent || strchr(parent, ',') ||
+        strlen(parent) + sizeof name > sizeof d->folder)
         parent = "/tmp";
     snprintf(d->folder, sizeof d->folder, "%s%s", parent, name);
     if (!mkdtemp(d->folder)) {
@@ -93,10 +94,11 @@ static status start_private(daemon_link *d, failure *error)
 
 status daemon_connect(daemon_link *d, const char *address, bool may_start_one, failure *error)
 {
-    if (d->handle)
+    if (d->handle && d->info.size > 0)
         return STATUS_OK;
-    status result = daemon_check(gpublas_connect(address, &d->handle), error);
-    if (result == STATUS_NO_DAEMON && !discover_named_address(address))
+    status result =
+        d->handle ? STATUS_OK : daemon_check(gpublas_connect(address, &d->handle), error);
+    if (result == STATUS_NO_DAEMON && !candidates_named(address))
         result = may_start_one ? start_private(d, error)
                                : fail(error, STATUS_NO_DAEMON,
                                       "named matrices live in a running daemon, and there is none; "

@@ -1,4 +1,5 @@
-/* The commands gemm, qgemm, gemv and ger. The result takes the first matrix's order. */
+/* The commands gemm, qgemm, gemv, ger and trsm. */
+#include "client/cli/say.h"
 #include "client/cli/work.h"
 
 #include <inttypes.h>
@@ -49,6 +50,19 @@ static status open_result(work *w, matrix result)
     return work_open_output(w, &result, addend);
 }
 
+static status finish_product(work *w, call c, factor a, factor b)
+{
+    const matrix *result = &w->output.matrix, *addend = addend_of(w);
+    if (work_compute(w, c) != STATUS_OK)
+        return w->error.code;
+    return work_finish(w, (equation){.result = factor_of(result, TRANS_NONE),
+                                     .a = a,
+                                     .b = b,
+                                     .c = addend ? factor_shaped(addend, result) : (factor){0},
+                                     .alpha = w->arguments.alpha,
+                                     .beta = w->arguments.beta});
+}
+
 static status refuse_gemm(work *w, const matrix *a, const matrix *b)
 {
     const int trans_a = w->arguments.trans_a, trans_b = w->arguments.trans_b;
@@ -73,28 +87,33 @@ static status multiply(work *w, family_id family)
     if (k != op_rows(b, trans_b))
         return refuse_gemm(w, a, b);
 
-    /* B in the other order is just B transposed, but BLAS cannot conjugate without transposing. */
-    const bool conjugates_b = trans_b == TRANS_CONJ && type_parts(work_type(w)) > 1;
-    const bool row_major = a->row_major || family == FAMILY_QGEMM; /* as .npy holds quaternions */
+    /* A matrix in the other order is just its transpose, but BLAS cannot conjugate without
+     * transposing. So the result has A's order, unless that would cost a copy of B. */
+    const bool has_parts = type_parts(work_type(w)) > 1;
+    const bool conjugates_a = has_parts && trans_a == TRANS_CONJ;
+    const bool conjugates_b = has_parts && trans_b == TRANS_CONJ;
+    const bool follows_b = conjugates_b && !conjugates_a && !w->inputs.first_is_raw &&
+                           w->arguments.format != FORMAT_RAW;
+    const bool is_quaternion = family == FAMILY_QGEMM; /* which .npy holds by rows */
+    const bool row_major = is_quaternion || (follows_b ? b : a)->row_major;
     if (open_result(w, (matrix){.rows = m,
                                 .cols = n,
                                 .dimensions = b->dimensions == 1 && n == 1 ? 1 : 2,
                                 .row_major = row_major}) != STATUS_OK ||
-        work_convert(w, a, row_major) != STATUS_OK ||
-        work_convert(w, b, conjugates_b ? a->row_major : b->row_major) != STATUS_OK)
+        work_convert(w, a, conjugates_a ? row_major : a->row_major) != STATUS_OK ||
+        work_convert(w, b, conjugates_b ? row_major : b->row_major) != STATUS_OK)
         return w->error.code;
-    return work_finish(
-        w,
-        (call){
-            .family = family,
-            .params = {[PARAM_LAYOUT] = layout_of(a),
-                       [PARAM_TRANS_A] = trans_a,
-                       [PARAM_TRANS_B] = b->row_major == a->row_major ? trans_b : flipped(trans_b),
-                       [PARAM_M] = m,
-                       [PARAM_N] = n,
-                       [PARAM_K] = k,
-                       [PARAM_METHOD] = w->arguments.eight_products ? METHOD_EIGHT : METHOD_DIRECT},
-            .operands = {operand_of(a), operand_of(b), operand_of(&w->output.matrix)}});
+    const call c = {
+        .family = family,
+        .params = {[PARAM_LAYOUT] = layout_of(&w->output.matrix),
+                   [PARAM_TRANS_A] = a->row_major == row_major ? trans_a : flipped(trans_a),
+                   [PARAM_TRANS_B] = b->row_major == row_major ? trans_b : flipped(trans_b),
+                   [PARAM_M] = m,
+                   [PARAM_N] = n,
+                   [PARAM_K] = k,
+                   [PARAM_METHOD] = w->arguments.method},
+        .operands = {operand_of(a), operand_of(b), operand_of(&w->output.matrix)}};
+    return finish_product(w, c, factor_of(a, trans_a), factor_of(b, trans_b));
 }
 
 status run_gemm(work *w)
@@ -130,13 +149,14 @@ status run_gemv(work *w)
                                 .row_major = a->row_major}) != STATUS_OK ||
         work_convert(w, a, a->row_major) != STATUS_OK || work_convert(w, x, true) != STATUS_OK)
         return w->error.code;
-    return work_finish(w, (call){.family = FAMILY_GEMV,
-                                 .params = {[PARAM_LAYOUT] = layout_of(a),
-                                            [PARAM_TRANS_A] = trans,
-                                            [PARAM_M] = a->rows,
-                                            [PARAM_N] = a->cols},
-                                 .operands = {operand_of(a), operand_at(x->data, 1),
-                                              operand_at(w->output.matrix.data, 1)}});
+    const call c = {
+        .family = FAMILY_GEMV,
+        .params = {[PARAM_LAYOUT] = layout_of(a),
+                   [PARAM_TRANS_A] = trans,
+                   [PARAM_M] = a->rows,
+                   [PARAM_N] = a->cols},
+        .operands = {operand_of(a), operand_at(x->data, 1), operand_at(w->output.matrix.data, 1)}};
+    return finish_product(w, c, factor_of(a, trans), factor_column(x));
 }
 
 status run_ger(work *w)
@@ -151,9 +171,68 @@ status run_ger(work *w)
         work_convert(w, x, true) != STATUS_OK || work_convert(w, y, true) != STATUS_OK)
         return w->error.code;
     const bool conjugates = (w->arguments.given & FLAG(CONJ)) && type_is_complex(work_type(w));
-    return work_finish(
-        w,
-        (call){.family = conjugates ? FAMILY_GERC : FAMILY_GER,
-               .params = {[PARAM_LAYOUT] = layout_of(a), [PARAM_M] = a->rows, [PARAM_N] = a->cols},
-               .operands = {operand_at(x->data, 1), operand_at(y->data, 1), operand_of(a)}});
+    const call c = {
+        .family = conjugates ? FAMILY_GERC : FAMILY_GER,
+        .params = {[PARAM_LAYOUT] = layout_of(a), [PARAM_M] = a->rows, [PARAM_N] = a->cols},
+        .operands = {operand_at(x->data, 1), operand_at(y->data, 1), operand_of(a)}};
+    return finish_product(w, c, factor_column(x), factor_row(y, conjugates));
+}
+
+static void warn_if_singular(const matrix *a)
+{
+    for (int64_t i = 0; i < a->rows && !a->is_resident; i++) {
+        if (matrix_get(a, i, i, 0) == 0 && matrix_get(a, i, i, 1) == 0) {
+            say("%s is singular: its diagonal is 0 in row %" PRId64, a->name, i + 1);
+            return;
+        }
+    }
+}
+
+status run_trsm(work *w)
+{
+    const arguments *given = &w->arguments;
+    matrix *a = &w->inputs.matrices[0], *b = &w->inputs.matrices[1], x = *b;
+    const bool is_left = given->side == SIDE_LEFT, is_unit = given->given & FLAG(UNIT);
+    if (matrix_is_vector(b) && matrix_count(b) == a->rows) {
+        x.rows = is_left ? a->rows : 1;
+        x.cols = is_left ? 1 : a->rows;
+        x.dimensions = is_left ? x.dimensions : 2;
+    }
+    if (a->rows != a->cols)
+        return fail(&w->error, STATUS_ARGUMENT, "trsm needs a square matrix, but %s is %s", a->name,
+                    format_shape(a).text);
+    if ((is_left ? x.rows : x.cols) != a->rows)
+        return fail(&w->error, STATUS_ARGUMENT,
+                    "cannot solve with %s (%s) for %s (%s), which must have %" PRId64 " %s%s",
+                    a->name, format_shape(a).text, b->name, format_shape(b).text, a->rows,
+                    is_left ? "rows" : "columns",
+                    (is_left ? x.cols : x.rows) != a->rows ? ""
+                    : is_left                              ? "; try --side r"
+                                                           : "; try --side l");
+    x.encoding = encoding_of(work_type(w));
+    x.row_major = a->row_major;
+    if (work_open_output(w, &x, b) != STATUS_OK || work_convert(w, a, a->row_major) != STATUS_OK)
+        return w->error.code;
+    if (!is_unit)
+        warn_if_singular(a);
+    const call c = {.family = FAMILY_TRSM,
+                    .params = {[PARAM_LAYOUT] = layout_of(a),
+                               [PARAM_SIDE] = given->side,
+                               [PARAM_UPLO] = given->uplo,
+                               [PARAM_TRANS_A] = given->trans_a,
+                               [PARAM_DIAG] = is_unit ? DIAG_UNIT : DIAG_STORED,
+                               [PARAM_M] = x.rows,
+                               [PARAM_N] = x.cols},
+                    .operands = {operand_of(a), operand_of(&w->output.matrix)}};
+    if (work_compute(w, c) != STATUS_OK)
+        return w->error.code;
+    factor triangle = factor_of(a, given->trans_a);
+    const factor solution = factor_of(&w->output.matrix, TRANS_NONE);
+    triangle.uplo = given->uplo;
+    triangle.is_unit = is_unit;
+    return work_finish(w, (equation){.a = is_left ? triangle : solution,
+                                     .b = is_left ? solution : triangle,
+                                     .c = factor_shaped(b, &x),
+                                     .alpha = {-1, 0},
+                                     .beta = given->alpha});
 }

@@ -45,6 +45,14 @@ status resident_copy(work *w, const matrix *to, const matrix *from)
         &(gpublas_matrix){.type = type_of(from), .layout = layout_of(like), .ld = matrix_ld(like)});
 }
 
+status resident_fetch(work *w, matrix *m)
+{
+    const matrix resident = *m;
+    m->is_resident = false;
+    return matrix_allocate(m, &w->error) != STATUS_OK ? w->error.code
+                                                      : resident_copy(w, m, &resident);
+}
+
 /* The command line computes on 16-bit floats as f32. */
 static matrix matrix_like(const gpublas_matrix *found)
 {

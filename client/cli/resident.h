@@ -21,4 +21,7 @@ status resident_copy(work *w, const matrix *to, const matrix *from);
 
 status resident_publish(work *w, const char *name, const matrix *m);
 
+/* Turns a resident matrix into a copy in memory of its own. */
+status resident_fetch(work *w, matrix *m);
+
 #endif

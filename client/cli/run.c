@@ -1,7 +1,7 @@
 /* The run command: a program with the drop-in BLAS preloaded. */
+#include "client/candidates.h"
 #include "client/cli/say.h"
 #include "client/cli/work.h"
-#include "client/discover.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -18,11 +18,11 @@
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_BY_SIGNAL = 128 };
 
 /* At the end, so that what the user has put there keeps its place. */
-static status append_to(const char *variable, const char *item, failure *error)
+static status append_to(const char *variable, const char *joint, const char *item, failure *error)
 {
     const char *old = getenv(variable);
     char *list;
-    if (asprintf(&list, "%s%s%s", old ? old : "", old && *old ? ":" : "", item) < 0)
+    if (asprintf(&list, "%s%s%s", old ? old : "", old && *old ? joint : "", item) < 0)
         return fail(error, STATUS_NO_MEMORY, "out of memory");
     const bool is_set = setenv(variable, list, 1) == 0;
     free(list);
@@ -39,18 +39,35 @@ static status preload(failure *error)
         return fail(error, STATUS_UNSUPPORTED,
                     "cannot preload %s, as the loader takes no path with ':', ';' or '$'", path);
     if (!strchr(path, ' '))
-        return append_to("LD_PRELOAD", path, error);
+        return append_to("LD_PRELOAD", ":", path, error);
     *strrchr(path, '/') = '\0';
-    return append_to("LD_LIBRARY_PATH", path, error) != STATUS_OK
+    return append_to("LD_LIBRARY_PATH", ":", path, error) != STATUS_OK
                ? error->code
-               : append_to("LD_PRELOAD", DROP_IN, error);
+               : append_to("LD_PRELOAD", ":", DROP_IN, error);
+}
+
+/* The program may change its directory, so paths become absolute. */
+static status pass_on(const char *addresses, failure *error)
+{
+    char *list = strdup(addresses), *rest = list;
+    status result = list ? STATUS_OK : fail(error, STATUS_NO_MEMORY, "out of memory");
+    unsetenv("GPUBLAS_SERVER");
+    for (const char *address; result == STATUS_OK && (address = strsep(&rest, ","));) {
+        char absolute[PATH_MAX];
+        const bool is_relative = *address != '/' && realpath(address, absolute) &&
+                                 !strchr(absolute, ',') &&
+                                 address_check(absolute, error) == STATUS_OK;
+        result = append_to("GPUBLAS_SERVER", ",", is_relative ? absolute : address, error);
+    }
+    free(list);
+    return result;
 }
 
 /* A named daemon that does not answer may yet come back, and the drop-in then finds it. */
 static status find_daemon(work *w)
 {
     daemon_link *d = &w->daemon;
-    const char *named = discover_named_address(w->arguments.server);
+    const char *named = candidates_named(w->arguments.server);
     d->serves_others = true;
     const status result = daemon_connect(d, named, true, &w->error);
     if (result == STATUS_PERMISSION || result == STATUS_ARGUMENT)
@@ -62,15 +79,8 @@ static status find_daemon(work *w)
     gpublas_close(d->handle);
     d->handle = NULL;
 
-    /* The program may change its directory. */
-    char absolute[PATH_MAX];
     const char *address = d->private_pid > 0 ? d->socket : named;
-    if (address && *address != '/' && realpath(address, absolute) &&
-        strlen(absolute) < sizeof d->socket)
-        address = absolute;
-    return !address || setenv("GPUBLAS_SERVER", address, 1) == 0
-               ? STATUS_OK
-               : fail(&w->error, STATUS_NO_MEMORY, "out of memory");
+    return address ? pass_on(address, &w->error) : STATUS_OK;
 }
 
 static _Noreturn void become(char *const *program)

@@ -2,11 +2,40 @@
 
 #include "protocol/line.h"
 
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+#define WIPE "\r\033[K"
+
+static atomic_bool is_showing;
+
+void say_wipe(void)
+{
+    if (atomic_exchange(&is_showing, false))
+        (void)!write(STDERR_FILENO, WIPE, sizeof WIPE - 1);
+}
+
 void say(const char *format, ...)
 {
     char line[LINE_BYTES_MAX];
     va_list values;
     va_start(values, format);
+    flockfile(stderr);
+    say_wipe();
     fprintf(stderr, "gpublas-cli: %s\n", format_line(line, format, values));
+    funlockfile(stderr);
     va_end(values);
+}
+
+void say_for_now(const char *line)
+{
+    flockfile(stderr);
+    if (*line) {
+        is_showing = true;
+        fprintf(stderr, "\r%s\033[K", line);
+    } else {
+        say_wipe();
+    }
+    funlockfile(stderr);
 }

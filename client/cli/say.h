@@ -1,7 +1,13 @@
-/* One line for the user, on standard error. Standard output is for results alone. */
+/* What the CLI writes on standard error. Any thread may call. */
 #ifndef CLIENT_CLI_SAY_H
 #define CLIENT_CLI_SAY_H
 
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* For a terminal: a line that the next one replaces. An empty one clears it. */
+void say_for_now(const char *line);
+
+/* The same clearing, safe in a signal handler. */
+void say_wipe(void);
 
 #endif

@@ -3,6 +3,7 @@
 #include "client/api.h"
 #include "client/cli/resident.h"
 #include "client/cli/say.h"
+#include "client/connection.h"
 #include "protocol/names.h"
 
 #include <errno.h>
@@ -14,7 +15,9 @@ status work_read(work *w, char *const words[], int count)
     const char *paths[MAX_INPUTS] = {NULL};
     for (int i = 0; i < count; i++)
         paths[i] = is_name(words[i]) ? NULL : words[i];
-    if (inputs_read(&w->inputs, paths, count, &w->arguments.raw, &w->error) != STATUS_OK) {
+    w->inputs.count = count;
+    if (inputs_read(&w->inputs, paths, &w->arguments.files, &w->progress.audience, &w->error) !=
+        STATUS_OK) {
         w->misused = *w->error.argument;
         return w->error.code;
     }
@@ -24,13 +27,23 @@ status work_read(work *w, char *const words[], int count)
     return STATUS_OK;
 }
 
+static element_type type_as_single(element_type type)
+{
+    return type_parts(type) == 4 ? TYPE_Q128 : type_is_complex(type) ? TYPE_C64 : TYPE_F32;
+}
+
 element_type work_type(const work *w)
 {
     const arguments *a = &w->arguments;
     element_type type = a->alpha.im != 0 || a->beta.im != 0 ? TYPE_C64 : TYPE_F32;
-    for (int i = 0; i < w->inputs.count; i++)
-        type = type_promote(type, matrix_type(&w->inputs.matrices[i]));
-    return type;
+    bool has_only_integers = true;
+    for (const matrix *m = w->inputs.matrices; m < w->inputs.matrices + w->inputs.count; m++) {
+        type = type_promote(type, matrix_least_type(m));
+        has_only_integers &= is_one_of(m->encoding.kind, "iub");
+    }
+    if (a->precision >= 0)
+        return type_promote(type_as_single(type), (element_type)a->precision);
+    return has_only_integers ? type_promote(type, TYPE_F64) : type;
 }
 
 status work_convert(work *w, matrix *m, bool row_major)
@@ -79,30 +92,59 @@ static status copy_anywhere(work *w, const matrix *to, matrix *from)
     return result != STATUS_OK ? result : resident_copy(w, to, from);
 }
 
-status work_open_output(work *w, const matrix *like, matrix *initial)
+static status open_named_output(work *w, const matrix *like)
+{
+    matrix_name checked;
+    w->output.matrix = *like;
+    w->output.matrix.mapping = NULL;
+    return name_parse(w->output_name, &checked, &w->error) != STATUS_OK
+               ? w->error.code
+               : resident_allocate(w, &w->output.matrix);
+}
+
+static status open_output(work *w, const matrix *like, matrix *initial, bool may_borrow)
 {
     const char *path = w->arguments.output;
     w->output_name = is_name(path) ? path : w->output_name;
     path = path && strcmp(path, "-") == 0 ? NULL : path;
     if (!w->output_name && (w->arguments.given & FLAG(PUBLIC)))
         return work_misuse(w, "--public needs -o @NAME");
-    matrix_name checked;
-    status result;
-    if (w->output_name) {
-        w->output.matrix = *like;
-        w->output.matrix.mapping = NULL;
-        result = name_parse(w->output_name, &checked, &w->error);
-        result = result != STATUS_OK ? result : resident_allocate(w, &w->output.matrix);
-    } else {
-        result = output_open(&w->output, path, choose_format(w, path, like), like, &w->error);
-    }
-    return result != STATUS_OK || !initial ? result : copy_anywhere(w, &w->output.matrix, initial);
+    progress_enter(&w->progress, PHASE_WRITE);
+    const file_format format = w->output_name ? FORMAT_UNKNOWN : choose_format(w, path, like);
+    if (may_borrow && !w->output_name)
+        return output_open_for(&w->output, path, format, initial, &w->error);
+    status result = w->output_name ? open_named_output(w, like)
+                                   : output_open(&w->output, path, format, like, &w->error);
+    if (result == STATUS_OK && initial)
+        result = copy_anywhere(w, &w->output.matrix, initial);
+    progress_enter(&w->progress, PHASE_READ);
+    return result;
+}
+
+status work_open_output(work *w, const matrix *like, matrix *initial)
+{
+    return open_output(w, like, initial, false);
+}
+
+status work_open_output_for(work *w, matrix *m)
+{
+    matrix like = *m;
+    like.encoding = encoding_of(work_type(w));
+    like.row_major |= like.encoding.kind == 'q'; /* as .npy holds quaternions */
+    return open_output(w, &like, m,
+                       !m->is_resident && work_type(w) == matrix_type(m) &&
+                           like.row_major == m->row_major);
 }
 
 status work_commit(work *w)
 {
-    return w->output_name ? resident_publish(w, w->output_name, &w->output.matrix)
-                          : output_commit(&w->output, &w->error);
+    progress_enter(&w->progress, PHASE_WRITE);
+    if (w->output_name)
+        return resident_publish(w, w->output_name, &w->output.matrix);
+    /* The result may be on its way to the same terminal, also through a pipe. */
+    if (!*w->output.temporary && lseek(fileno(w->output.stream), 0, SEEK_CUR) < 0)
+        progress_hide(&w->progress);
+    return output_commit(&w->output, &w->progress.audience, &w->error);
 }
 
 status work_flush(work *w)
@@ -112,14 +154,26 @@ status work_flush(work *w)
     return STATUS_OK;
 }
 
+static void expect_transfers(work *w)
+{
+    progress *p = &w->progress;
+    for (const matrix *m = w->inputs.matrices; m < w->inputs.matrices + w->inputs.count; m++)
+        p->to_move.up += m->is_resident ? 0 : matrix_bytes(m);
+    p->to_move.down = w->output_name ? 0 : matrix_bytes(&w->output.matrix);
+    w->daemon.handle->connection->moved = &p->moved;
+}
+
 status work_compute(work *w, call c)
 {
+    progress_enter(&w->progress, PHASE_CONNECT);
     if (daemon_connect(&w->daemon, w->arguments.server, true, &w->error) != STATUS_OK)
         return w->error.code;
     c.type = c.family == FAMILY_QGEMM ? type_real(work_type(w)) : work_type(w);
     const element alpha = scalar_to_element(w->arguments.alpha, c.type);
     const element beta =
         scalar_to_element(w->inputs.count == 3 ? w->arguments.beta : (scalar){0, 0}, c.type);
+    expect_transfers(w);
+    progress_enter(&w->progress, PHASE_COMPUTE);
     if (daemon_check(api_call(w->daemon.handle, &c, &alpha, &beta), &w->error) != STATUS_OK)
         return w->error.code;
     const gpublas_info *info = &w->daemon.info;
@@ -131,8 +185,28 @@ status work_compute(work *w, call c)
     return STATUS_OK;
 }
 
-status work_finish(work *w, call c)
+static status check(work *w, equation e)
 {
-    const status result = work_compute(w, c);
-    return result != STATUS_OK ? result : work_commit(w);
+    factor *factors[] = {&e.result, &e.a, &e.b, &e.c};
+    status result = STATUS_OK;
+    progress_enter(&w->progress, PHASE_CHECK);
+    for (int i = 0; i < COUNT_OF(factors); i++) {
+        factors[i]->m.mapping = NULL;
+        if (result == STATUS_OK && factors[i]->m.is_resident)
+            result = resident_fetch(w, &factors[i]->m);
+    }
+    if (result == STATUS_OK)
+        result = equation_check(&e, &w->progress.audience, &w->error);
+    for (int i = 0; i < COUNT_OF(factors); i++)
+        matrix_release(&factors[i]->m);
+    return result;
+}
+
+status work_finish(work *w, equation e)
+{
+    e.type = work_type(w);
+    w->flops = equation_flops(&e);
+    if ((w->arguments.given & FLAG(CHECK)) && check(w, e) != STATUS_OK)
+        return w->error.code;
+    return work_commit(w);
 }

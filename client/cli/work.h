@@ -5,6 +5,8 @@
 
 #include "client/cli/arguments.h"
 #include "client/cli/daemon.h"
+#include "client/cli/equation.h"
+#include "client/cli/progress.h"
 #include "protocol/call.h"
 
 typedef struct {
@@ -13,6 +15,8 @@ typedef struct {
     output output;
     const char *output_name; /* if the result stays on the GPU */
     daemon_link daemon;
+    progress progress;
+    double flops;
     bool misused; /* the failure is one of usage */
     failure error;
 } work;
@@ -23,7 +27,8 @@ typedef struct {
 /* Reads the files and opens the names among these words. */
 status work_read(work *w, char *const words[], int count);
 
-/* The type that holds all the inputs and scalars. */
+/* The type that holds all the inputs and scalars, in the precision that was asked for. Bringing
+ * an input to it does not change it. */
 element_type work_type(const work *w);
 
 /* Brings an input to that type, and to this order. */
@@ -34,6 +39,9 @@ status work_require_vector(work *w, const matrix *m);
 /* Opens the output, with the shape and order of `like`, and the values of `initial` if given. */
 status work_open_output(work *w, const matrix *like, matrix *initial);
 
+/* The same, for an output that is this matrix, which it may go on using. */
+status work_open_output_for(work *w, matrix *m);
+
 /* Writes or publishes the output. */
 status work_commit(work *w);
 
@@ -43,13 +51,14 @@ status work_flush(work *w);
 /* Runs a call in the work's type, with --alpha and --beta, and says where it ran. */
 status work_compute(work *w, call c);
 
-/* That, then commits the output. */
-status work_finish(work *w, call c);
+/* With --check, verifies the output. Then commits it. */
+status work_finish(work *w, equation e);
 
 status run_gemm(work *w);
 status run_qgemm(work *w);
 status run_gemv(work *w);
 status run_ger(work *w);
+status run_trsm(work *w);
 
 status run_axpy(work *w);
 status run_scal(work *w);

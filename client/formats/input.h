@@ -5,7 +5,7 @@
 #ifndef CLIENT_FORMATS_INPUT_H
 #define CLIENT_FORMATS_INPUT_H
 
-#include "client/formats/raw.h"
+#include "client/formats/flags.h"
 
 enum { MAX_INPUTS = 3 };
 
@@ -15,10 +15,21 @@ typedef struct {
     bool first_is_raw;
 } inputs;
 
-/* A path of "-" is standard input, and a NULL one is passed over. Release `out` whatever the
- * result. A failure that names an argument is a fault in the flags themselves. */
-status inputs_read(inputs *out, const char *const paths[], int count, const raw_flags *flags,
+/* A file in memory. */
+typedef struct {
+    source source;
+    const char *variable; /* the NAME of FILE:NAME, or NULL */
+} loaded_file;
+
+/* `out->count` says how many there are. A path of "-" is standard input, and a NULL one is passed
+ * over. Release `out` whatever the result. A failure that names an argument is a fault in the flags
+ * themselves. */
+status inputs_read(inputs *out, const char *const paths[], const file_flags *flags, audience *a,
                    failure *error);
+
+/* Its second half, for files that the caller keeps in memory. One with no name is passed over. */
+status inputs_parse(inputs *out, const loaded_file files[], const file_flags *flags);
+
 void inputs_release(inputs *in);
 
 #endif

@@ -3,13 +3,14 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 /* A reordering copy works in squares of this size, so that both sides stay in the cache. */
-enum { COPY_EDGE = 32 };
+enum { COPY_EDGE = 64 };
 
 static const struct {
     const char *word;
@@ -51,7 +52,12 @@ element_type matrix_type(const matrix *m)
         return m->encoding.bytes == 16 ? TYPE_Q128 : TYPE_Q256;
     if (m->encoding.kind == 'c')
         return m->encoding.bytes == 8 ? TYPE_C64 : TYPE_C128;
-    return m->encoding.kind == 'f' && m->encoding.bytes == 4 ? TYPE_F32 : TYPE_F64;
+    return m->encoding.kind == 'f' && m->encoding.bytes <= 4 ? TYPE_F32 : TYPE_F64;
+}
+
+element_type matrix_least_type(const matrix *m)
+{
+    return m->encoding.bytes <= 2 ? TYPE_F32 : matrix_type(m);
 }
 
 element_type type_promote(element_type a, element_type b)
@@ -73,56 +79,106 @@ int64_t matrix_bytes(const matrix *m)
     return bytes;
 }
 
-static char *element_at(const matrix *m, int64_t row, int64_t col)
+static int64_t index_of(const matrix *m, int64_t row, int64_t col)
 {
-    return m->data + (m->row_major ? row * m->cols + col : row + col * m->rows) * m->encoding.bytes;
+    return m->row_major ? row * m->cols + col : row + col * m->rows;
+}
+
+static double decode_half(uint16_t bits)
+{
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                        : exponent     ? ldexp(1024 + fraction, exponent - 25)
+                                       : ldexp(fraction, -24);
+    return bits >> 15 ? -size : size;
 }
 
 static double decode_real(const char *from, char kind, int bytes, bool swapped)
 {
     union {
-        char raw[8];
+        char raw[16];
         int8_t i8;
         int16_t i16;
         int32_t i32;
         int64_t i64;
-        uint64_t u64;
         float f32;
         double f64;
-    } v = {.u64 = 0};
+        long double longest;
+    } v = {.raw = {0}};
     for (int i = 0; i < bytes; i++)
         v.raw[i] = from[swapped ? bytes - 1 - i : i];
     if (kind == 'f' || kind == 'c' || kind == 'q')
-        return bytes == 4 ? v.f32 : v.f64;
+        return bytes == 8   ? v.f64
+               : bytes == 4 ? v.f32
+               : bytes == 2 ? decode_half((uint16_t)v.i16)
+                            : (double)v.longest;
     const int64_t whole = bytes == 1 ? v.i8 : bytes == 2 ? v.i16 : bytes == 4 ? v.i32 : v.i64;
     if (kind == 'b')
         return whole != 0;
     return kind == 'i' ? (double)whole : (double)((uint64_t)whole & UINT64_MAX >> (64 - 8 * bytes));
 }
 
-double matrix_get(const matrix *m, int64_t row, int64_t col, int part)
+static double decode_part(const matrix *m, int64_t index, int part)
 {
     const encoding e = m->encoding;
-    const int parts = m->layers ? m->layers : type_parts(matrix_type(m));
+    const int parts = m->layers ? m->layers : matrix_parts(m);
     const int bytes = m->layers ? e.bytes : e.bytes / parts;
-    const int64_t index = m->row_major ? row * m->cols + col : row + col * m->rows;
     /* In Fortran's order, a third dimension varies slowest. */
     const int64_t at =
         m->layers && !m->row_major ? part * matrix_count(m) + index : index * parts + part;
     return part < parts ? decode_real(m->data + at * bytes, e.kind, bytes, e.swapped) : 0;
 }
 
+double matrix_get(const matrix *m, int64_t row, int64_t col, int part)
+{
+    return decode_part(m, index_of(m, row, col), part);
+}
+
+void matrix_decode(const matrix *m, int64_t first, int64_t count, int parts, double *out)
+{
+    const element_type type = matrix_type(m);
+    const char *from = m->data + first * m->encoding.bytes;
+    if (m->layers || parts != matrix_parts(m) || !matrix_is_stored_as(m, type, m->row_major)) {
+        for (int64_t i = 0; i < count; i++)
+            for (int part = 0; part < parts; part++)
+                *out++ = decode_part(m, first + i, part);
+    } else if (type_is_single(type)) {
+        for (int64_t i = 0; i < count * parts; i++) {
+            float value;
+            memcpy(&value, from + i * (int64_t)sizeof value, sizeof value);
+            out[i] = value;
+        }
+    } else {
+        memcpy(out, from, (size_t)(count * m->encoding.bytes));
+    }
+}
+
+void matrix_set(const matrix *m, int64_t row, int64_t col, const double *parts)
+{
+    const int count = matrix_parts(m);
+    const int64_t first = index_of(m, row, col) * count;
+    for (int part = 0; part < count; part++) {
+        if (m->encoding.bytes == count * (int)sizeof(float))
+            ((float *)m->data)[first + part] = (float)parts[part];
+        else
+            ((double *)m->data)[first + part] = parts[part];
+    }
+}
+
+void matrix_own(matrix *m, storage *elements)
+{
+    m->mapping_bytes = max64(matrix_bytes(m), 1);
+    m->data = m->mapping = storage_take(elements, m->mapping_bytes);
+}
+
 status matrix_allocate(matrix *m, failure *error)
 {
-    const int64_t bytes = max64(matrix_bytes(m), 1);
-    char *memory =
-        mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return fail(error, STATUS_NO_MEMORY, "no memory for %s (%s, %s)", m->name,
-                    format_shape(m).text, format_size(bytes).text);
-    madvise(memory, (size_t)bytes, MADV_HUGEPAGE);
-    m->data = m->mapping = memory;
-    m->mapping_bytes = bytes;
+    storage elements = {0};
+    if (!storage_resize(&elements, matrix_bytes(m)))
+        return fail(error, STATUS_NO_MEMORY, "no room for %s (%s, %s) in memory or in $TMPDIR: %s",
+                    m->name, format_shape(m).text, format_size(matrix_bytes(m)).text,
+                    strerror(errno));
+    matrix_own(m, &elements);
     return STATUS_OK;
 }
 
@@ -133,12 +189,19 @@ bool matrix_is_stored_as(const matrix *m, element_type type, bool row_major)
            !m->encoding.swapped && (m->row_major == row_major || matrix_is_vector(m));
 }
 
-static void copy_element(const matrix *to, const matrix *from, int64_t row, int64_t col)
+/* A run is a row or a column, whichever `from` keeps together. */
+static void copy_square(const matrix *to, const matrix *from, int64_t first_run, int64_t start)
 {
-    const element_type type = matrix_type(to), real = type_real(type);
-    for (int part = 0; part < type_parts(type); part++)
-        scalar_store(element_at(to, row, col) + part * type_bytes(real), real,
-                     (scalar){matrix_get(from, row, col, part), 0});
+    const int64_t runs = from->row_major ? from->rows : from->cols, length = matrix_ld(from);
+    const int64_t count = min64(COPY_EDGE, length - start);
+    const int parts = matrix_parts(to);
+    double values[4 * COPY_EDGE] = {0};
+    for (int64_t run = first_run; run < min64(first_run + COPY_EDGE, runs); run++) {
+        matrix_decode(from, run * length + start, count, parts, values);
+        for (int64_t i = 0; i < count; i++)
+            matrix_set(to, from->row_major ? run : start + i, from->row_major ? start + i : run,
+                       values + i * parts);
+    }
 }
 
 void matrix_copy(const matrix *to, const matrix *from)
@@ -153,11 +216,9 @@ void matrix_copy(const matrix *to, const matrix *from)
     matrix source = *from;
     source.rows = to->rows;
     source.cols = to->cols;
-    for (int64_t top = 0; top < to->rows; top += COPY_EDGE)
-        for (int64_t left = 0; left < to->cols; left += COPY_EDGE)
-            for (int64_t i = top; i < min64(top + COPY_EDGE, to->rows); i++)
-                for (int64_t j = left; j < min64(left + COPY_EDGE, to->cols); j++)
-                    copy_element(to, &source, i, j);
+    for (int64_t run = 0; run < matrix_count(to) / matrix_ld(&source); run += COPY_EDGE)
+        for (int64_t start = 0; start < matrix_ld(&source); start += COPY_EDGE)
+            copy_square(to, &source, run, start);
 }
 
 status matrix_convert(matrix *m, element_type type, bool row_major, failure *error)
@@ -182,9 +243,9 @@ status matrix_as_quaternions(matrix *m, failure *error)
     if (m->encoding.kind == 'c')
         return fail(error, STATUS_ARGUMENT, "%s is complex, but a quaternion has 4 real parts",
                     m->name);
-    if (m->encoding.kind != 'f' || !m->row_major)
+    if (!matrix_is_stored_as(m, matrix_type(m), true) || !m->row_major)
         return matrix_convert(m, type_promote(matrix_type(m), TYPE_Q128), true, error);
-    m->encoding = (encoding){'q', 4 * m->encoding.bytes, m->encoding.swapped};
+    m->encoding = (encoding){'q', 4 * m->encoding.bytes, false};
     m->layers = 0;
     return STATUS_OK;
 }

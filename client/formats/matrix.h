@@ -2,6 +2,7 @@
 #ifndef CLIENT_FORMATS_MATRIX_H
 #define CLIENT_FORMATS_MATRIX_H
 
+#include "client/formats/storage.h"
 #include "protocol/numbers.h"
 #include "protocol/status.h"
 
@@ -36,6 +37,14 @@ const char *type_word(element_type type);
 /* The type to compute in: integers become f64. */
 element_type matrix_type(const matrix *m);
 
+/* The same, but as in NumPy, f32 will do for integers of up to 16 bits. */
+element_type matrix_least_type(const matrix *m);
+
+static inline int matrix_parts(const matrix *m)
+{
+    return m->encoding.kind == 'q' ? 4 : m->encoding.kind == 'c' ? 2 : 1;
+}
+
 /* The smallest type that holds both. */
 element_type type_promote(element_type a, element_type b);
 
@@ -60,6 +69,12 @@ static inline int64_t matrix_ld(const matrix *m)
 /* Part 0 is the real one. A part that the type lacks is 0. */
 double matrix_get(const matrix *m, int64_t row, int64_t col, int part);
 
+/* Elements `first` and on, in the order of storage, each as `parts` doubles. */
+void matrix_decode(const matrix *m, int64_t first, int64_t count, int parts, double *out);
+
+/* `m` is in f32 or f64. */
+void matrix_set(const matrix *m, int64_t row, int64_t col, const double *parts);
+
 /* Turns an array of (rows, cols, 4) reals into a matrix of quaternions. */
 status matrix_as_quaternions(matrix *m, failure *error);
 
@@ -67,6 +82,9 @@ bool matrix_is_stored_as(const matrix *m, element_type type, bool row_major);
 
 /* Gives `m`, whose shape and encoding are set, zeroed memory of its own. */
 status matrix_allocate(matrix *m, failure *error);
+
+/* Gives it the storage, which holds its elements. */
+void matrix_own(matrix *m, storage *elements);
 
 /* `to` is in floating point, and has the shape of `from`; vectors need only agree in length.
  */

@@ -12,9 +12,10 @@
 
 enum { MAGIC_BYTES = 6, VERSION_END = 8, MAX_DICTIONARY_BYTES = 65535 };
 
-bool npy_has_magic(const char *content, int64_t bytes)
+bool npy_recognises(const source *s)
 {
-    return bytes >= MAGIC_BYTES && memcmp(content, MAGIC, MAGIC_BYTES) == 0;
+    return span_bytes(s->content) >= MAGIC_BYTES &&
+           memcmp(s->content.start, MAGIC, MAGIC_BYTES) == 0;
 }
 
 static const char *skip_spaces(const char *text)
@@ -40,8 +41,8 @@ static status parse_encoding(const char *text, matrix *m, failure *error)
     if ((*text != '\'' && *text != '"') || sscanf(text + 1, "%15[^'\"]", descr) != 1)
         return fail(error, STATUS_ARGUMENT, "its header has no 'descr'");
     const char *code = descr + (strchr("<>|=", descr[0]) != NULL);
-    static const char *const readable[] = {"f4", "f8", "c8", "c16", "i1", "i2", "i4",
-                                           "i8", "u1", "u2", "u4",  "u8", "b1"};
+    static const char *const readable[] = {"f2", "f4", "f8", "f16", "c8", "c16", "c32", "i1",
+                                           "i2", "i4", "i8", "u1",  "u2", "u4",  "u8",  "b1"};
     for (int i = 0; i < COUNT_OF(readable); i++) {
         if (strcmp(code, readable[i]) == 0) {
             m->encoding = (encoding){code[0], (int)strtol(code + 1, NULL, 10),
@@ -74,10 +75,9 @@ static status parse_shape(const char *text, matrix *m, failure *error)
         m->layers = 4;
     }
     if (m->dimensions > 2)
-        return fail(
-            error, STATUS_UNSUPPORTED,
-            "it has %d dimensions, but a matrix has 2, or is (rows, cols, 4) of quaternions",
-            m->dimensions);
+        return fail(error, STATUS_UNSUPPORTED,
+                    "it has %d dimensions, but a matrix has 2; reshape it, or save one slice",
+                    m->dimensions);
     m->rows = sizes[0];
     m->cols = sizes[1];
     return STATUS_OK;
@@ -93,45 +93,40 @@ static status parse_dictionary(const char *dictionary, matrix *m, failure *error
     return result != STATUS_OK ? result : parse_shape(value_of(dictionary, "shape"), m, error);
 }
 
-static status parse_header(matrix *m, failure *error)
+static status parse_header(span content, matrix *m, failure *error)
 {
-    const uint8_t *file = (const uint8_t *)m->mapping;
-    const int version = m->mapping_bytes > MAGIC_BYTES ? file[MAGIC_BYTES] : 1;
+    const uint8_t *file = (const uint8_t *)content.start;
+    const int64_t bytes = (int64_t)span_bytes(content);
+    const int version = bytes > MAGIC_BYTES ? file[MAGIC_BYTES] : 1;
     if (version < 1 || version > 3)
         return fail(error, STATUS_UNSUPPORTED, "it is .npy version %d; only 1 to 3 are known",
                     version);
     const int start = VERSION_END + (version == 1 ? 2 : 4);
     int64_t length = 0;
-    for (int i = start - 1; i >= VERSION_END && start <= m->mapping_bytes; i--)
+    for (int i = start - 1; i >= VERSION_END && start <= bytes; i--)
         length = length << 8 | file[i];
-    if (start + length > m->mapping_bytes)
+    if (start + length > bytes)
         return fail(error, STATUS_ARGUMENT, "it is truncated: it ends inside its header");
     if (length > MAX_DICTIONARY_BYTES)
         return fail(error, STATUS_LIMIT, "its header is longer than the limit of %d bytes",
                     MAX_DICTIONARY_BYTES);
-    char *dictionary = strndup(m->mapping + start, (size_t)length);
+    char *dictionary = strndup(content.start + start, (size_t)length);
     if (!dictionary)
         return fail(error, STATUS_NO_MEMORY, "out of memory");
     const status result = parse_dictionary(dictionary, m, error);
     free(dictionary);
-    m->data = m->mapping + start + length;
+    m->data = (char *)content.start + start + length;
     return result;
 }
 
-status npy_parse(matrix *m, failure *error)
+status npy_read(const source *s, matrix *m)
 {
-    if (parse_header(m, error) != STATUS_OK)
-        return failure_prefix(error, m->name);
-    const int64_t needed = matrix_bytes(m), present = m->mapping + m->mapping_bytes - m->data;
-    if (needed == INT64_MAX)
-        return fail(error, STATUS_ARGUMENT, "%s: its header claims an impossible shape, %s",
-                    m->name, format_shape(m).text);
-    if (needed != present)
-        return fail(error, STATUS_ARGUMENT,
-                    "%s is %s: its shape, %s, needs %" PRId64 " bytes of data, but it has %" PRId64,
-                    m->name, needed > present ? "truncated" : "longer than one array",
-                    format_shape(m).text, needed, present);
-    return m->layers ? matrix_as_quaternions(m, error) : STATUS_OK;
+    failure cause;
+    if (parse_header(s->content, m, &cause) != STATUS_OK)
+        return source_fail(s, 0, "%s", cause.message);
+    if (m->encoding.bytes / matrix_parts(m) == sizeof(long double))
+        s->audience->note("%s: its long doubles are rounded to f64", s->name);
+    return source_adopt_rest(s, m->data, m);
 }
 
 void npy_write_header(const matrix *m, char out[NPY_HEADER_BYTES])

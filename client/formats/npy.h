@@ -2,14 +2,14 @@
 #ifndef CLIENT_FORMATS_NPY_H
 #define CLIENT_FORMATS_NPY_H
 
-#include "client/formats/matrix.h"
+#include "client/formats/source.h"
 
 enum { NPY_HEADER_BYTES = 128 }; /* of those written here */
 
-bool npy_has_magic(const char *content, int64_t bytes);
+bool npy_recognises(const source *s);
 
-/* Describes the array in `m`, whose mapping holds a whole file. Nothing is copied. */
-status npy_parse(matrix *m, failure *error);
+/* Nothing is copied. An array of (rows, cols, 4) comes with `layers` set. */
+status npy_read(const source *s, matrix *m);
 
 void npy_write_header(const matrix *m, char out[NPY_HEADER_BYTES]);
 

@@ -12,11 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const words[] = {[FORMAT_NPY] = "npy",
-                                    [FORMAT_RAW] = "raw",
-                                    [FORMAT_TEXT] = "txt",
-                                    [FORMAT_CSV] = "csv",
-                                    [FORMAT_MTX] = "mtx"};
+static const char *const words[] = {
+    [FORMAT_NPY] = "npy", [FORMAT_RAW] = "raw", [FORMAT_TEXT] = "txt",
+    [FORMAT_CSV] = "csv", [FORMAT_MTX] = "mtx", [FORMAT_OCTAVE] = "octave"};
 
 file_format format_by_word(const char *word)
 {
@@ -30,7 +28,7 @@ file_format format_by_extension(const char *path)
 {
     const char *dot = strrchr(path, '.');
     const file_format format = dot ? format_by_word(dot + 1) : FORMAT_UNKNOWN;
-    return format == FORMAT_RAW ? FORMAT_UNKNOWN : format;
+    return format == FORMAT_RAW || format == FORMAT_OCTAVE ? FORMAT_UNKNOWN : format;
 }
 
 static status cannot_write(const output *out, int cause, failure *error)
@@ -103,45 +101,80 @@ static status map_file(output *out, failure *error)
     return STATUS_OK;
 }
 
-status output_open(output *out, const char *path, file_format format, const matrix *like,
-                   failure *error)
+static status begin(output *out, const char *path, file_format format, const matrix *like,
+                    failure *error)
 {
     out->format = format;
     out->matrix = *like;
     out->matrix.name = path ? path : "standard output";
     out->matrix.mapping = NULL;
     out->matrix.is_resident = false;
-    if (format == FORMAT_MTX && like->encoding.kind == 'q')
-        return fail(error, STATUS_UNSUPPORTED, "Matrix Market cannot hold quaternions; use .npy");
+    if ((format == FORMAT_MTX || format == FORMAT_OCTAVE) && like->encoding.kind == 'q')
+        return fail(error, STATUS_UNSUPPORTED, "that format cannot hold quaternions; use .npy");
+    if (!path && is_binary(out) && isatty(STDOUT_FILENO))
+        return fail(error, STATUS_UNSUPPORTED, "a terminal cannot show binary data; add -o FILE");
     out->stream = path ? open_stream(out, path) : stdout;
-    if (!out->stream)
-        return cannot_write(out, errno, error);
-    if (*out->temporary && is_binary(out) && matrix_bytes(like) > 0)
+    return out->stream ? STATUS_OK : cannot_write(out, errno, error);
+}
+
+static status make_room(output *out, failure *error)
+{
+    if (*out->temporary && is_binary(out) && matrix_bytes(&out->matrix) > 0)
         return map_file(out, error);
     return matrix_allocate(&out->matrix, error);
 }
 
-static void write_stream(const output *out)
+status output_open(output *out, const char *path, file_format format, const matrix *like,
+                   failure *error)
 {
-    const matrix *m = &out->matrix;
-    if (is_binary(out)) {
-        char header[NPY_HEADER_BYTES];
-        npy_write_header(m, header);
-        fwrite(header, 1, (size_t)header_bytes(out), out->stream);
-        fwrite(m->data, 1, (size_t)matrix_bytes(m), out->stream);
-    } else if (out->format == FORMAT_MTX) {
-        text_write_matrix_market(out->stream, m);
-    } else if (out->format == FORMAT_VIEW) {
-        text_write_view(out->stream, m);
-    } else {
-        text_write(out->stream, m, out->format == FORMAT_CSV ? ',' : ' ');
-    }
+    return begin(out, path, format, like, error) != STATUS_OK ? error->code : make_room(out, error);
 }
 
-status output_commit(output *out, failure *error)
+status output_open_for(output *out, const char *path, file_format format, const matrix *values,
+                       failure *error)
+{
+    const element_type type = matrix_type(values);
+    if (begin(out, path, format, values, error) != STATUS_OK)
+        return error->code;
+    if (!is_binary(out) || matrix_is_stored_as(values, type, values->row_major))
+        return STATUS_OK;
+    out->matrix.encoding = encoding_of(type);
+    if (make_room(out, error) != STATUS_OK)
+        return error->code;
+    matrix_copy(&out->matrix, values);
+    return STATUS_OK;
+}
+
+static void write_binary(const output *out, audience *a)
+{
+    const int64_t bytes = matrix_bytes(&out->matrix), step_bytes = 64 * MIB;
+    char header[NPY_HEADER_BYTES];
+    npy_write_header(&out->matrix, header);
+    fwrite(header, 1, (size_t)header_bytes(out), out->stream);
+    a->total = bytes;
+    for (int64_t done = 0; done < bytes && !ferror(out->stream); a->done = done += step_bytes)
+        fwrite(out->matrix.data + done, 1, (size_t)min64(step_bytes, bytes - done), out->stream);
+}
+
+static void write_stream(const output *out, audience *a)
+{
+    const matrix *m = &out->matrix;
+    if (is_binary(out))
+        write_binary(out, a);
+    else if (out->format == FORMAT_MTX)
+        text_write_matrix_market(out->stream, m, a);
+    else if (out->format == FORMAT_OCTAVE)
+        text_write_octave(out->stream, m, a);
+    else if (out->format == FORMAT_VIEW)
+        text_write_view(out->stream, m);
+    else
+        text_write(out->stream, m, out->format == FORMAT_CSV ? ',' : ' ', a);
+}
+
+status output_commit(output *out, audience *a, failure *error)
 {
     if (!out->is_mapped)
-        write_stream(out);
+        write_stream(out, a);
     matrix_release(&out->matrix);
     FILE *stream = out->stream;
     if (fflush(stream) != 0 || ferror(stream))

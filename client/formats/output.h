@@ -3,7 +3,7 @@
 #ifndef CLIENT_FORMATS_OUTPUT_H
 #define CLIENT_FORMATS_OUTPUT_H
 
-#include "client/formats/matrix.h"
+#include "client/formats/source.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -15,6 +15,7 @@ typedef enum {
     FORMAT_TEXT,
     FORMAT_CSV,
     FORMAT_MTX,
+    FORMAT_OCTAVE,
     FORMAT_VIEW, /* abbreviated, for a terminal */
 } file_format;
 
@@ -36,7 +37,11 @@ typedef struct {
 status output_open(output *out, const char *path, file_format format, const matrix *like,
                    failure *error);
 
-status output_commit(output *out, failure *error);
+/* The same, for a matrix that has its values already, and must outlive the output. */
+status output_open_for(output *out, const char *path, file_format format, const matrix *values,
+                       failure *error);
+
+status output_commit(output *out, audience *a, failure *error);
 
 /* Frees it, and removes the file unless it was committed. */
 void output_close(output *out);

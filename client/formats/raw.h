@@ -3,14 +3,15 @@
 #ifndef CLIENT_FORMATS_RAW_H
 #define CLIENT_FORMATS_RAW_H
 
-#include "client/formats/matrix.h"
+#include "client/formats/flags.h"
 
-/* Each is NULL, one value for all the files, or a comma-separated list with one for each. */
-typedef struct {
-    const char *shape, *type, *order;
-} raw_flags;
+/* All of a command's headerless files at once, as the flags and the advice cover them all. Each may
+ * be bare data or Fortran's records. */
+status raw_read(const source *const files[], matrix *const matrices[], int count,
+                const file_flags *flags);
 
-/* Describes the array in each matrix, whose mapping holds a whole file. */
-status raw_parse(matrix *const files[], int count, const raw_flags *flags, failure *error);
+/* .fbin has only its numbers of rows and columns in front, so it is known by its name. */
+bool fbin_recognises(const source *s);
+status fbin_read(const source *s, matrix *m);
 
 #endif

@@ -1,5 +1,6 @@
 #include "client/formats/text.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -14,19 +15,23 @@ typedef struct {
 
 static void format_real(char out[NUMBER_BYTES], double value, bool single)
 {
-    if (isnan(value)) {
-        snprintf(out, NUMBER_BYTES, "nan");
+    if (!isfinite(value)) {
+        snprintf(out, NUMBER_BYTES, "%s", isnan(value) ? "NaN" : value < 0 ? "-Inf" : "Inf");
         return;
     }
     const int most_digits = single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
     for (int digits = single ? FLT_DIG : DBL_DIG; digits <= most_digits; digits++) {
         snprintf(out, NUMBER_BYTES, "%.*g", digits, value);
-        if (digits == most_digits || (single ? strtof(out, NULL) : strtod(out, NULL)) == value)
+        /* Many readers reach a float by way of a double, which rounds twice. */
+        if (digits == most_digits ||
+            (single ? strtof(out, NULL) == value && (float)strtod(out, NULL) == value
+                    : strtod(out, NULL) == value))
             break;
     }
 }
 
-static number_text format_element(const matrix *m, int64_t row, int64_t col, bool as_pair)
+/* The parts make a sum, unless there is a letter to put between them. */
+static number_text format_element(const matrix *m, int64_t row, int64_t col, char between)
 {
     const element_type type = matrix_type(m);
     number_text out;
@@ -34,29 +39,65 @@ static number_text format_element(const matrix *m, int64_t row, int64_t col, boo
     for (int part = 1; part < type_parts(type); part++) {
         char imaginary[NUMBER_BYTES];
         format_real(imaginary, matrix_get(m, row, col, part), type_is_single(type));
-        const char *joint = as_pair ? " " : imaginary[0] == '-' ? "" : "+";
+        const char *joint = between ? (char[]){between, 0} : imaginary[0] == '-' ? "" : "+";
         const size_t length = strlen(out.text);
         snprintf(out.text + length, sizeof out.text - length, "%s%s%.*s", joint, imaginary,
-                 !as_pair, &"ijk"[type_is_complex(type) ? 1 : part - 1]);
+                 !between, &"ijk"[type_is_complex(type) ? 1 : part - 1]);
     }
     return out;
 }
 
-void text_write(FILE *to, const matrix *m, char separator)
+/* Whole numbers that count up from 0, above other numbers, would pass for pandas' header. */
+static bool starts_like_header(const matrix *m)
 {
-    for (int64_t i = 0; i < m->rows && m->cols > 0 && !ferror(to); i++)
+    bool counts_up = m->rows > 1 && m->cols > 1 && matrix_parts(m) == 1 &&
+                     strpbrk(format_element(m, 1, 0, 0).text, ".eIN");
+    for (int64_t j = 0; j < m->cols && counts_up; j++)
+        counts_up = matrix_get(m, 0, j, 0) == (double)j;
+    return counts_up;
+}
+
+void text_write(FILE *to, const matrix *m, char separator, audience *a)
+{
+    const char *first_suffix = separator != ' ' && starts_like_header(m) ? ".0" : "";
+    a->total = m->rows;
+    for (int64_t i = 0; i < m->rows && m->cols > 0 && !ferror(to); a->done = ++i)
         for (int64_t j = 0; j < m->cols; j++)
-            fprintf(to, "%s%c", format_element(m, i, j, false).text,
+            fprintf(to, "%s%s%c", format_element(m, i, j, 0).text, i + j == 0 ? first_suffix : "",
                     j + 1 < m->cols ? separator : '\n');
 }
 
-void text_write_matrix_market(FILE *to, const matrix *m)
+void text_write_matrix_market(FILE *to, const matrix *m, audience *a)
 {
     fprintf(to, "%%%%MatrixMarket matrix array %s general\n%" PRId64 " %" PRId64 "\n",
-            type_is_complex(matrix_type(m)) ? "complex" : "real", m->rows, m->cols);
-    for (int64_t j = 0; j < m->cols && m->rows > 0 && !ferror(to); j++)
+            matrix_parts(m) == 2 ? "complex" : "real", m->rows, m->cols);
+    a->total = m->cols;
+    for (int64_t j = 0; j < m->cols && m->rows > 0 && !ferror(to); a->done = ++j)
         for (int64_t i = 0; i < m->rows; i++)
-            fprintf(to, "%s\n", format_element(m, i, j, true).text);
+            fprintf(to, "%s\n", format_element(m, i, j, ' ').text);
+}
+
+static excerpt variable_name(const char *path)
+{
+    const char *start = basename(path), *end = start;
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    const bool is_good =
+        isalpha((unsigned char)*start) && (!*end || *end == '.') && end - start <= 40;
+    return is_good ? span_excerpt((span){start, end}) : (excerpt){"ans"};
+}
+
+void text_write_octave(FILE *to, const matrix *m, audience *a)
+{
+    const bool is_complex = matrix_parts(m) == 2;
+    fprintf(to, "# name: %s\n# type: %s%smatrix\n# rows: %" PRId64 "\n# columns: %" PRId64 "\n",
+            variable_name(m->name).text, type_is_single(matrix_type(m)) ? "float " : "",
+            is_complex ? "complex " : "", m->rows, m->cols);
+    a->total = m->rows;
+    for (int64_t i = 0; i < m->rows && m->cols > 0 && !ferror(to); a->done = ++i)
+        for (int64_t j = 0; j < m->cols; j++)
+            fprintf(to, is_complex ? " (%s)%s" : " %s%s", format_element(m, i, j, ',').text,
+                    j + 1 < m->cols ? "" : "\n");
 }
 
 /* The indices to show, with -1 where the rest are left out. */
@@ -70,7 +111,7 @@ static int choose_shown(int64_t size, int whole, int64_t shown[VIEW_WHOLE_ROWS])
 
 static number_text format_cell(const matrix *m, int64_t row, int64_t col)
 {
-    return row < 0 || col < 0 ? (number_text){"..."} : format_element(m, row, col, false);
+    return row < 0 || col < 0 ? (number_text){"..."} : format_element(m, row, col, 0);
 }
 
 void text_write_view(FILE *to, const matrix *m)
@@ -88,20 +129,4 @@ void text_write_view(FILE *to, const matrix *m)
     if (row_count < m->rows || col_count < m->cols)
         fprintf(to, "(%s %s; -o FILE or a pipe gets all of it)\n", format_shape(m).text,
                 type_word(matrix_type(m)));
-}
-
-static bool is_imaginary_unit(const char *text)
-{
-    return strcmp(text, "j") == 0 || strcmp(text, "i") == 0;
-}
-
-bool text_parse_scalar(const char *text, scalar *out)
-{
-    char *end, *last;
-    const double first = strtod(text, &end);
-    *out = is_imaginary_unit(end) ? (scalar){0, first} : (scalar){first, 0};
-    if (end == text || !*end || is_imaginary_unit(end))
-        return end != text;
-    out->im = strtod(end, &last);
-    return (*end == '+' || *end == '-') && last != end && is_imaginary_unit(last);
 }

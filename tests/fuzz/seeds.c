@@ -1,4 +1,5 @@
-/* Writes a valid input for each routine and op into the folders `messages` and `records`. */
+/* Writes a valid input for each routine, op and file format into the folders `messages`, `records`
+ * and `files`. */
 #include "tests/fuzz/fuzz.h"
 
 #include "protocol/messages.h"
@@ -19,8 +20,32 @@ static void save(const char *folder, const void *data, size_t bytes)
     }
 }
 
+#define SAVE_FILE(text) save("files", text, sizeof(text) - 1)
+
+static void save_files(void)
+{
+    SAVE_FILE(
+        "\0\x93NUMPY\1\0\x3a\0{'descr': '>i2', 'fortran_order': False, 'shape': (1, 2)}\n1234");
+    SAVE_FILE("\0%%MatrixMarket matrix coordinate complex hermitian\n%\n2 2 1\n2 1 1.5 -2\n");
+    SAVE_FILE("\0%%MatrixMarket matrix array real skew-symmetric\n3 3\n1\n2\n3\n");
+    SAVE_FILE("\0Title\n# note\n\"\";\"a\";\"b\"\r\n\"1\";1,5;2\r\n;;\n\"2\";3D+2;NaN\n");
+    SAVE_FILE("\0,0,1\n0,(1+2j),\"3\"\n1,(1,2),1+2i+3j+4k # note\n");
+    SAVE_FILE("\0# name: x\n# type: float complex matrix\n# rows: 1\n# columns: 2\n (1,2) 3\n");
+    SAVE_FILE("\0# name: x\n# type: sparse matrix\n# nnz: 1\n# rows: 2\n# columns: 2\n1 2 3\n");
+    SAVE_FILE("\0# name: x\n# type: permutation matrix\n# size: 2\n# orient: c\n2\n1\n");
+    SAVE_FILE("\0# name: x\n# type: double_range\n# base, limit, increment\n1 3 1\n");
+    SAVE_FILE(
+        "\x08# name: c\n# type: cell\n# ndims: 1\n1\n# name: e\n# type: string\n# length: 1\na\n"
+        "# name: x\n# type: int8 matrix\n# ndims: 2\n1 1\n5\n");
+    SAVE_FILE("\0ARMA_MAT_TXT_FN008\n1 2\n1 2\n");
+    SAVE_FILE("\0ARMA_MAT_BIN_IS002\n1 2\n\1\0\2\0");
+    SAVE_FILE("\1\x0c\0\0\0ghijklmnopqr\x0c\0\0\0\x0c\0\0\0ghijklmnopqr\x0c\0\0\0");
+    SAVE_FILE("\4\1\0\0\0\1\0\0\0wxyz");
+}
+
 int main(void)
 {
+    save_files();
     char message[MAX_ENCODED_BYTES];
     const named_matrix named = {{"", "name"}, FIRST_TYPE_CONSTANT, LAYOUT_COL, 2, 2, 2, true,
                                 false};

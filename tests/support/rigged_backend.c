@@ -3,6 +3,7 @@
  *   fail     the device fails
  *   freeze   the executor does not come back from the back end
  *   scarce   allocations over 256 KiB fail, as if other programs had the memory
+ *   skew     alpha is a thousandth too large, other than in a batch
  *   boast    if it is there at the start, even the CPU back end says that it is a GPU
  * The file `batch` there is as long as the largest batch so far. */
 #include "server/backend/cpu/cpu.h"
@@ -38,6 +39,13 @@ static int64_t rigged_marks_reached(backend_stream *stream)
     if (!is_on("hold"))
         seen[i].reached = real->marks_reached(stream);
     return seen[i].reached;
+}
+
+static void rigged_run(backend_stream *stream, const primitive *p)
+{
+    primitive skewed = *p;
+    skewed.alpha.re *= is_on("skew") ? 1.001 : 1;
+    real->run(stream, &skewed);
 }
 
 static void rigged_run_batch(backend_stream *stream, const primitive *items, int count)
@@ -81,6 +89,7 @@ const backend *BACKEND_ENTRY(int device_index, failure *error)
         strcpy(rigged.info.backend, "cuda");
     rigged.alloc = rigged_alloc;
     rigged.marks_reached = rigged_marks_reached;
+    rigged.run = rigged_run;
     rigged.run_batch = rigged_run_batch;
     rigged.failure = rigged_failure;
     return &rigged;

@@ -1,4 +1,4 @@
-#include "protocol/cores.h"
+#include "protocol/allowance.h"
 
 #include "protocol/numbers.h"
 
@@ -25,21 +25,39 @@ static const char *find_line(const char *path, const char *prefix, char line[PAT
     return rest;
 }
 
-int64_t cgroup_cores(const char *mount, const char *group)
+/* The file holds a limit or "max", and perhaps what to divide it by. */
+static int64_t least_limit(const char *mount, const char *group, const char *file)
 {
-    int64_t cores = INT64_MAX;
+    int64_t least = INT64_MAX;
     for (int length = (int)strlen(group); length >= 0; length--) {
         if (group[length] != '/' && group[length] != '\0')
             continue;
         char path[2 * PATH_MAX], line[PATH_MAX], *end;
-        snprintf(path, sizeof path, "%s%.*s/cpu.max", mount, length, group);
+        snprintf(path, sizeof path, "%s%.*s/%s", mount, length, group, file);
         if (!find_line(path, "", line))
             continue;
-        const int64_t quota_us = strtoll(line, &end, 10), period_us = strtoll(end, NULL, 10);
-        if (quota_us > 0 && period_us > 0)
-            cores = min64(cores, divide_up(quota_us, period_us));
+        const int64_t limit = strtoll(line, &end, 10), divisor = strtoll(end, NULL, 10);
+        if (limit > 0)
+            least = min64(least, divide_up(limit, max64(divisor, 1)));
     }
-    return cores;
+    return least;
+}
+
+int64_t cgroup_cores(const char *mount, const char *group)
+{
+    return least_limit(mount, group, "cpu.max");
+}
+
+static int64_t own_limit(const char *file)
+{
+    char line[PATH_MAX];
+    const char *group = find_line("/proc/self/cgroup", "0::", line);
+    return group ? least_limit("/sys/fs/cgroup", group, file) : INT64_MAX;
+}
+
+int64_t usable_ram_bytes(void)
+{
+    return min64(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), own_limit("memory.max"));
 }
 
 int64_t usable_cores(void)
@@ -48,7 +66,5 @@ int64_t usable_cores(void)
     const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                               ? CPU_COUNT(&allowed)
                               : sysconf(_SC_NPROCESSORS_ONLN);
-    char line[PATH_MAX];
-    const char *group = find_line("/proc/self/cgroup", "0::", line);
-    return group ? min64(cores, cgroup_cores("/sys/fs/cgroup", group)) : cores;
+    return min64(cores, own_limit("cpu.max"));
 }

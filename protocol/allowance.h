@@ -1,10 +1,13 @@
-/* How many cores this process can really use: its CPU affinity, within its cgroups' quotas. */
-#ifndef PROTOCOL_CORES_H
-#define PROTOCOL_CORES_H
+/* How much of the machine this process may use. Any thread may call. */
+#ifndef PROTOCOL_ALLOWANCE_H
+#define PROTOCOL_ALLOWANCE_H
 
 #include <stdint.h>
 
+/* By its CPU affinity and its cgroup's quota. */
 int64_t usable_cores(void);
+
+int64_t usable_ram_bytes(void);
 
 /* The tightest cpu.max from `group` up to the root at `mount`, in cores; INT64_MAX if none. */
 int64_t cgroup_cores(const char *mount, const char *group);

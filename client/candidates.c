@@ -1,0 +1,153 @@
+#include "client/candidates.h"
+
+#include "protocol/numbers.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DRIVER_FOLDER "/proc/driver/nvidia/gpus"
+
+enum { MAX_DAEMONS = MAX_CANDIDATES - 2 };
+
+const char *candidates_named(const char *address)
+{
+    const char *inherited = secure_getenv("GPUBLAS_SERVER");
+    return address ? address : inherited && *inherited ? inherited : NULL;
+}
+
+/* Slurm's comes last, as all the ranks that mpirun starts in a job inherit one value of it. */
+static long own_place(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                            "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
+                                            "SLURM_LOCALID"};
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = secure_getenv(variables[i]);
+        if (value && isdigit((unsigned char)*value))
+            return strtol(value, NULL, 10);
+    }
+    return getpid();
+}
+
+/* Turns the list from `first` on, so that this process's own choice leads it. */
+static void spread(candidates *c, int first)
+{
+    const int count = c->count - first;
+    for (long turns = count > 1 ? own_place() % count : 0; turns > 0; turns--) {
+        char leader[ADDRESS_TEXT_BYTES];
+        memcpy(leader, c->each[first], sizeof leader);
+        memmove(c->each[first], c->each[first + 1], (size_t)(count - 1) * sizeof leader);
+        memcpy(c->each[c->count - 1], leader, sizeof leader);
+    }
+}
+
+static void add_if_usable(candidates *c, const char *path)
+{
+    failure ignored;
+    if (c->count < MAX_CANDIDATES && address_check(path, &ignored) == STATUS_OK)
+        snprintf(c->each[c->count++], ADDRESS_TEXT_BYTES, "%.*s", ADDRESS_TEXT_BYTES - 1, path);
+}
+
+static bool has_uuid(const char *path, const char *start, size_t length)
+{
+    FILE *file = fopen(path, "re");
+    char line[256], uuid[64] = "";
+    while (file && fgets(line, sizeof line, file) && sscanf(line, "GPU UUID: %63s", uuid) != 1)
+        continue;
+    if (file)
+        fclose(file);
+    return strncmp(uuid, start, length) == 0;
+}
+
+/* The driver's folders are named by PCI address, which is the order that the units count in. */
+static long gpu_by_uuid(const char *driver_folder, const char *start, size_t length)
+{
+    char pattern[PATH_MAX];
+    glob_t found;
+    long number = -1;
+    snprintf(pattern, sizeof pattern, "%s/*/information", driver_folder);
+    if (glob(pattern, 0, NULL, &found) != 0)
+        return -1;
+    for (size_t i = 0; i < found.gl_pathc && number < 0; i++)
+        number = has_uuid(found.gl_pathv[i], start, length) ? (long)i : -1;
+    globfree(&found);
+    return number;
+}
+
+static void add_gpu(candidates *c, const char *folder, long number)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/gpu%ld.sock", folder, number);
+    if (access(path, F_OK) == 0)
+        add_if_usable(c, path);
+}
+
+/* As in CUDA, the list ends at its first entry that names no GPU. */
+static void add_visible_gpus(candidates *c, const char *folder, const char *driver_folder,
+                             const char *list)
+{
+    while (*(list += strspn(list, " "))) {
+        const size_t length = strcspn(list, ", ");
+        const long number =
+            length > 0 && strspn(list, "0123456789") == length ? strtol(list, NULL, 10)
+            : strncmp(list, "GPU-", 4) == 0 ? gpu_by_uuid(driver_folder, list, length)
+                                            : -1;
+        if (number < 0)
+            return;
+        add_gpu(c, folder, number);
+        list += strcspn(list, ",");
+        list += *list == ',';
+    }
+}
+
+void candidates_add_gpus(candidates *c, const char *folder, const char *driver_folder)
+{
+    const int first = c->count;
+    const char *visible = secure_getenv("CUDA_VISIBLE_DEVICES");
+    if (visible)
+        add_visible_gpus(c, folder, driver_folder, visible);
+    for (long number = 0; !visible && number < MAX_DAEMONS; number++)
+        add_gpu(c, folder, number);
+    spread(c, first);
+}
+
+static status add_named(candidates *c, const char *list, failure *error)
+{
+    for (const char *item = list, *end;; item = end + 1) {
+        char address[PATH_MAX];
+        end = item + strcspn(item, ",");
+        item += item == list ? 0 : strspn(item, " ");
+        snprintf(address, sizeof address, "%.*s", (int)(end - item), item);
+        if (*address && c->count == MAX_DAEMONS)
+            return fail(error, STATUS_LIMIT, "the list of daemons is past the limit of %d",
+                        MAX_DAEMONS);
+        /* A list that a script has built may end in a comma. */
+        if ((*address || (!*end && c->count == 0)) && address_check(address, error) != STATUS_OK)
+            return error->code;
+        add_if_usable(c, address);
+        if (!*end)
+            break;
+    }
+    spread(c, 0);
+    return STATUS_OK;
+}
+
+status candidates_list(const char *address, candidates *out, failure *error)
+{
+    const char *named = candidates_named(address);
+    out->count = 0;
+    out->are_named = named;
+    if (named)
+        return add_named(out, named, error);
+    char own[PATH_MAX];
+    if (address_of_user_socket(own))
+        add_if_usable(out, own);
+    add_if_usable(out, SYSTEM_SOCKET);
+    if (access(SYSTEM_SOCKET_FOLDER, F_OK) == 0)
+        candidates_add_gpus(out, SYSTEM_SOCKET_FOLDER, DRIVER_FOLDER);
+    return STATUS_OK;
+}

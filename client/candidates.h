@@ -1,0 +1,25 @@
+/* The addresses that a process tries, in order. Any thread may call. */
+#ifndef CLIENT_CANDIDATES_H
+#define CLIENT_CANDIDATES_H
+
+#include "protocol/address.h"
+
+enum { MAX_CANDIDATES = 66 }; /* 64 daemons, after the user's own and the system's */
+
+typedef struct {
+    int count;
+    bool are_named;
+    char each[MAX_CANDIDATES][ADDRESS_TEXT_BYTES];
+} candidates;
+
+/* `address` if it is not NULL, else $GPUBLAS_SERVER, else NULL. */
+const char *candidates_named(const char *address);
+
+/* That address, or list of them; with none, the usual sockets. */
+status candidates_list(const char *address, candidates *out, failure *error);
+
+/* Appends the template units' sockets in a folder, for the GPUs that $CUDA_VISIBLE_DEVICES allows.
+ * `driver_folder` has a folder for each GPU, in which the driver gives its UUID. */
+void candidates_add_gpus(candidates *c, const char *folder, const char *driver_folder);
+
+#endif

@@ -1,0 +1,24 @@
+/* The table of gpublas-cli's commands, and the help that it gives. The bash completion reads that
+ * help. */
+#ifndef CLIENT_CLI_COMMANDS_H
+#define CLIENT_CLI_COMMANDS_H
+
+#include "client/cli/work.h"
+
+typedef struct {
+    const char *name, *operands;
+    int least_words, most_words;
+    unsigned flags; /* with --shape, its words, other than a NAME, are inputs */
+    status (*run)(work *w);
+    const char *summary;
+    const char *examples[2]; /* after the command's name */
+} command;
+
+/* NULL if there is none. */
+const command *command_find(const char *name);
+const char *command_suggest(const char *typed);
+
+/* Of one command, or with NULL, of all. */
+void command_print_help(const command *c);
+
+#endif

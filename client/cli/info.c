@@ -1,0 +1,132 @@
+/* The info command: looks for the daemon aloud, and describes it or says what to do. */
+#include "client/candidates.h"
+#include "client/cli/work.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void explain_denial(const char *path)
+{
+    struct stat socket;
+    if (stat(path, &socket) != 0) {
+        printf("what to do:          ask for access to the folder that the socket is in\n");
+        return;
+    }
+    const struct group *group = getgrgid(socket.st_gid);
+    const struct passwd *user = getpwuid(geteuid());
+    if (!(socket.st_mode & S_IWGRP) || !group || !user || group_member(socket.st_gid) ||
+        getegid() == socket.st_gid) {
+        printf("what to do:          the socket has mode %03o and belongs to uid %u; ask its owner "
+               "to let you write to it\n",
+               socket.st_mode & 0777, socket.st_uid);
+        return;
+    }
+    bool is_listed = false;
+    for (char **member = group->gr_mem; *member; member++)
+        is_listed |= strcmp(*member, user->pw_name) == 0;
+    if (is_listed)
+        printf("what to do:          you joined the group %s after logging in; log in again\n",
+               group->gr_name);
+    else
+        printf(
+            "what to do:          you are not in the group %s; ask for `sudo usermod -aG %s %s`, "
+            "then log in again\n",
+            group->gr_name, group->gr_name, user->pw_name);
+}
+
+static void explain_failure(const char *address, status result)
+{
+    const bool is_tcp = address_is_tcp(address);
+    const bool is_absent = !is_tcp && access(address, F_OK) != 0 && errno == ENOENT;
+    printf("tried:               %s: %s\n", address,
+           result != STATUS_NO_DAEMON || is_tcp ? gpublas_last_error()
+           : is_absent                          ? "no daemon; there is no such socket"
+                                                : "no daemon; nobody listens there");
+    if (result == STATUS_PERMISSION && is_tcp)
+        printf("what to do:          set GPUBLAS_TOKEN_FILE to a file with a token from the "
+               "daemon's administrator\n");
+    else if (result == STATUS_PERMISSION)
+        explain_denial(address);
+    else if (result != STATUS_NO_DAEMON)
+        printf("what to do:          read that daemon's log; under systemd, `journalctl -u "
+               "'gpublasd*'`\n");
+}
+
+/* Gives the gravest failure, as the library would. */
+static status try_aloud(const candidates *list, daemon_link *d)
+{
+    status gravest = STATUS_NO_DAEMON;
+    for (int i = 0; i < list->count && gravest != STATUS_PERMISSION; i++) {
+        const status result = (status)gpublas_connect(list->each[i], &d->handle);
+        if (result == STATUS_OK)
+            return STATUS_OK;
+        explain_failure(list->each[i], result);
+        gravest = result == STATUS_NO_DAEMON ? gravest : result;
+    }
+    if (gravest == STATUS_NO_DAEMON)
+        printf("what to do:          %s\n",
+               list->are_named
+                   ? "start gpublasd there with --listen, or correct --server or $GPUBLAS_SERVER"
+                   : "start a daemon with `gpublasd &`, or `sudo systemctl enable --now "
+                     "gpublasd.socket`");
+    return gravest;
+}
+
+static const char *advice_for(const char *note)
+{
+    if (strstr(note, "--backend cpu"))
+        return "start it without that flag";
+    if (strstr(note, "no NVIDIA driver"))
+        return "install the driver, check it with nvidia-smi, and restart the daemon";
+    if (strstr(note, "libcublas"))
+        return "install the NVIDIA driver and that version of cuBLAS, and run ldconfig";
+    if (strstr(note, "built without"))
+        return "build gpublas again, with CUDA Toolkit 12 or later installed";
+    return "check nvidia-smi, the driver's version and $CUDA_VISIBLE_DEVICES, then restart the "
+           "daemon";
+}
+
+static void describe(const work *w)
+{
+    const gpublas_info *info = &w->daemon.info;
+    printf("back end:            %s\n", info->backend);
+    if (*info->backend_note)
+        printf("not on a GPU, since: %s\nwhat to do:          %s\n", info->backend_note,
+               advice_for(info->backend_note));
+    printf("device:              %s\n", info->device_name);
+    if (info->compute_major > 0)
+        printf("compute capability:  %d.%d\n", info->compute_major, info->compute_minor);
+    printf("memory:              %s\n", format_size(info->memory_bytes).text);
+    printf("your quota:          %s, with %s in use\n", format_size(info->quota_bytes).text,
+           format_size(info->used_bytes).text);
+    printf("copies:              %.1f GB/s up, %.1f GB/s down\n",
+           (double)info->upload_bytes_per_s / 1e9, (double)info->download_bytes_per_s / 1e9);
+    printf("gemm:                %.0f GFLOP/s in f32, %.0f in f64\n",
+           (double)info->sgemm_flops_per_s / 1e9, (double)info->dgemm_flops_per_s / 1e9);
+    printf("libraries:           %s\n", info->libraries);
+    printf("versions:            daemon %s, client %s, protocol %d\n", info->daemon_version,
+           gpublas_version(), info->protocol_version);
+    printf("socket:              %s\n",
+           w->daemon.private_pid > 0 ? "none (a private daemon)" : info->address);
+}
+
+status run_info(work *w)
+{
+    static candidates list;
+    if (candidates_list(w->arguments.server, &list, &w->error) != STATUS_OK)
+        return w->error.code;
+    const status found = try_aloud(&list, &w->daemon);
+    fflush(stdout);
+    if (found != STATUS_OK && (found != STATUS_NO_DAEMON || list.are_named)) {
+        failure_set(&w->error, found, "", "%s", gpublas_last_error());
+        return found;
+    }
+    /* With no daemon, a private one shows what this machine can do. */
+    if (daemon_connect(&w->daemon, NULL, true, &w->error) != STATUS_OK)
+        return w->error.code;
+    describe(w);
+    return work_flush(w);
+}

@@ -1,0 +1,10 @@
+/* Reads Armadillo's own formats, arma_binary and arma_ascii. */
+#ifndef CLIENT_FORMATS_ARMADILLO_H
+#define CLIENT_FORMATS_ARMADILLO_H
+
+#include "client/formats/source.h"
+
+bool armadillo_recognises(const source *s);
+status armadillo_read(const source *s, matrix *m);
+
+#endif

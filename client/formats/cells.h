@@ -1,0 +1,50 @@
+/* Cuts delimited text into rows of cells, passing over comments and empty rows. */
+#ifndef CLIENT_FORMATS_CELLS_H
+#define CLIENT_FORMATS_CELLS_H
+
+#include "client/formats/scanner.h"
+
+#include <csv.h>
+
+#define BLANKS ' ' /* as a delimiter: any run of spaces and tabs */
+
+typedef struct {
+    span text;
+    bool is_quoted;
+} cell;
+
+typedef struct {
+    scanner lines;
+    int64_t comments, empty_rows; /* so far */
+} bookmark;
+
+typedef struct {
+    bookmark at;
+    char delimiter;
+    int64_t most_cells; /* the rest of a row is dropped */
+    struct csv_parser quoting;
+    storage room;
+
+    /* The row in hand. Its cells from `first` to before `end` are those that are not blank at its
+     * sides. */
+    const cell *cells;
+    int64_t line, count, first, end;
+} splitter;
+
+void splitter_open(splitter *s, const scanner *lines, char delimiter, int64_t most_cells);
+void splitter_close(splitter *s);
+
+/* Gives STATUS_NOT_FOUND at the end of the file. */
+status splitter_next(splitter *s);
+
+typedef enum {
+    CELL_EMPTY,
+    CELL_NUMBER,
+    CELL_MISSING,  /* NA and its kin, and Fortran's stars */
+    CELL_DOUBTFUL, /* more like a damaged number than a name: 1.5x, $3, 5% */
+    CELL_LABEL,
+} cell_kind;
+
+cell_kind cell_classify(const cell *c, char grouping, number *value);
+
+#endif

@@ -1,0 +1,92 @@
+#include "client/formats/flags.h"
+
+typedef struct {
+    int index, count;
+    const char *kind;
+    failure *error;
+} turn;
+
+static status pick(const turn *t, const char *flag, const char *list, char out[FLAG_WORD_BYTES])
+{
+    *out = '\0';
+    if (!list)
+        return STATUS_OK;
+    int items = 1;
+    for (const char *letter = list; *letter; letter++)
+        items += *letter == ',';
+    if (strcmp(list, ",") == 0) { /* a value, and not a list */
+        snprintf(out, FLAG_WORD_BYTES, ",");
+        return STATUS_OK;
+    }
+    if (items != 1 && items != t->count)
+        return fail_argument(t->error, STATUS_ARGUMENT, flag,
+                             "--%s has %d values, for %d %s file%s", flag, items, t->count, t->kind,
+                             t->count == 1 ? "" : "s");
+    for (int i = 0; items > 1 && i < t->index; i++)
+        list += strcspn(list, ",") + 1;
+    snprintf(out, FLAG_WORD_BYTES, "%.*s", (int)strcspn(list, ","), list);
+    return STATUS_OK;
+}
+
+static status refuse(const turn *t, const char *flag, const char *word, const char *wanted)
+{
+    return fail_argument(t->error, STATUS_ARGUMENT, flag, "--%s is \"%s\", must be %s", flag, word,
+                         wanted);
+}
+
+status flags_describe_raw(const file_flags *flags, int index, int count, raw_words *words,
+                          matrix *m, failure *error)
+{
+    const turn t = {index, count, "headerless", error};
+    if (pick(&t, "shape", flags->shape, words->shape) != STATUS_OK ||
+        pick(&t, "type", flags->type, words->type) != STATUS_OK ||
+        pick(&t, "order", flags->order, words->order) != STATUS_OK)
+        return error->code;
+    if (flags->shape && !matrix_parse_shape(words->shape, m))
+        return refuse(&t, "shape", words->shape, "like 2x3, or a vector's length");
+    if (flags->type && !encoding_parse(words->type, &m->encoding))
+        return refuse(&t, "type", words->type, "f32, f64, c64, c128, q128, q256 or i32");
+    m->row_major = strcmp(words->order, "col") != 0;
+    if (flags->order && m->row_major && strcmp(words->order, "row") != 0)
+        return refuse(&t, "order", words->order, "row or col");
+    return STATUS_OK;
+}
+
+/* Gives the meaning that stands at the word's place, or 0 for "auto" and for no flag. */
+static status choose(const turn *t, const char *flag, const char *list, const char *const *words,
+                     const char *meanings, const char *wanted, char *out)
+{
+    char word[FLAG_WORD_BYTES];
+    if (pick(t, flag, list, word) != STATUS_OK)
+        return STATUS_ARGUMENT;
+    const int found = span_find((span){word, word + strlen(word)}, words);
+    *out = (char)(found < 0 ? 0 : meanings[found]);
+    return found >= 0 || !list || strcmp(word, "auto") == 0 ? STATUS_OK
+                                                            : refuse(t, flag, word, wanted);
+}
+
+status flags_describe_table(const file_flags *flags, int index, int count, table_options *out,
+                            failure *error)
+{
+    static const char *const delimiters[] = {"comma", "semicolon", "tab", "space", "bar", ",",
+                                             ";",     "\t",        " ",   "|",     NULL};
+    static const char *const decimals[] = {"point", "comma", ".", ",", NULL};
+    static const char *const answers[] = {"yes", "no", NULL};
+    const turn t = {index, count, "text", error};
+    char names = UNSAID, lines[FLAG_WORD_BYTES];
+    *out = (table_options){0};
+    if (choose(&t, "delimiter", flags->delimiter, delimiters, ",;\t |,;\t |",
+               "comma, semicolon, tab, space, bar or auto", &out->delimiter) != STATUS_OK ||
+        choose(&t, "decimal", flags->decimal, decimals, ".,.,", "point, comma or auto",
+               &out->decimal) != STATUS_OK ||
+        choose(&t, "row-names", flags->row_names, answers, (const char[]){SAID_YES, SAID_NO},
+               "yes, no or auto", &names) != STATUS_OK ||
+        pick(&t, "skip-lines", flags->skip_lines, lines) != STATUS_OK)
+        return error->code;
+    out->row_names = (answer)names;
+    out->has_skipped_lines = flags->skip_lines && strcmp(lines, "auto") != 0;
+    if (out->has_skipped_lines &&
+        !number_parse_count((span){lines, lines + strlen(lines)}, &out->skipped_lines))
+        return refuse(&t, "skip-lines", lines, "a number of lines, or auto");
+    return STATUS_OK;
+}

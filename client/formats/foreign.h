@@ -1,0 +1,10 @@
+/* Names the formats that are not read, and says what to do instead. */
+#ifndef CLIENT_FORMATS_FOREIGN_H
+#define CLIENT_FORMATS_FOREIGN_H
+
+#include "client/formats/span.h"
+
+/* What follows "it is" in a message, or NULL. */
+const char *foreign_description(span content);
+
+#endif

@@ -1,0 +1,261 @@
+#include "client/formats/layout.h"
+
+#include <inttypes.h>
+
+enum { SAMPLE_ROWS = 200, SAMPLE_CELLS = 64 };
+
+/* What a row is like. The counts are of the cells after its lead, the first that is not empty. */
+typedef struct {
+    int64_t line, count, first, end; /* `line` is 0 if there is no such row */
+    span text;
+    cell lead;
+    cell_kind lead_kind;
+    number lead_value;
+    int64_t numbers, labels, others, quoted_numbers, integers;
+    bool counts_up; /* its numbers, with the lead if that is one */
+} outline;
+
+static int64_t width(const outline *o)
+{
+    return o->end - o->first;
+}
+
+/* A number with a comma in it may need its quotes, so they say nothing about it. */
+static bool is_quoted_by_choice(const cell *c)
+{
+    return c->is_quoted && !span_has(c->text, ",");
+}
+
+static outline outline_of(const splitter *rows, char grouping)
+{
+    outline o = {.line = rows->line,
+                 .count = rows->count,
+                 .first = rows->first,
+                 .end = max64(rows->end, 1),
+                 .lead = rows->cells[rows->first]};
+    o.text = (span){o.lead.text.start, rows->cells[o.end - 1].text.end};
+    o.lead_kind = cell_classify(&o.lead, grouping, &o.lead_value);
+    bool has_last = o.lead_kind == CELL_NUMBER;
+    double last = o.lead_value.parts[0];
+    o.counts_up = !has_last || number_is_plain_integer(&o.lead_value);
+    for (const cell *c = rows->cells + o.first + 1; c < rows->cells + o.end; c++) {
+        number value;
+        const cell_kind kind = cell_classify(c, grouping, &value);
+        const bool is_integer = kind == CELL_NUMBER && number_is_plain_integer(&value);
+        o.numbers += kind == CELL_NUMBER;
+        o.labels += kind == CELL_LABEL;
+        o.others += kind == CELL_MISSING || kind == CELL_DOUBTFUL;
+        o.integers += is_integer;
+        o.quoted_numbers += kind == CELL_NUMBER && is_quoted_by_choice(c);
+        o.counts_up &= is_integer && (!has_last || value.parts[0] == last + 1);
+        has_last = true;
+        last = value.parts[0];
+    }
+    return o;
+}
+
+/* How many more numbers than other things the first rows have, if they are cut this way. */
+static int64_t score(const scanner *lines, char delimiter, char grouping)
+{
+    splitter rows;
+    int64_t total = 0;
+    splitter_open(&rows, lines, delimiter, SAMPLE_CELLS);
+    for (int i = 0; i < SAMPLE_ROWS && splitter_next(&rows) == STATUS_OK; i++) {
+        const outline o = outline_of(&rows, grouping);
+        if (o.count > 1 || delimiter == BLANKS)
+            total += 2 * max64((o.lead_kind == CELL_NUMBER) + o.numbers - o.labels - o.others, 0);
+        total += o.count > 1 && delimiter != BLANKS; /* decides between readings with no number */
+    }
+    splitter_close(&rows);
+    return total;
+}
+
+/* In a tie the earlier wins, so tabs delimit strictly and an empty cell is seen. */
+char layout_choose_delimiter(const scanner *lines, const table_options *o)
+{
+    static const char candidates[] = {';', '\t', ',', '|', BLANKS};
+    char best = (char)(o->delimiter ? o->delimiter : BLANKS);
+    int64_t best_score = 0;
+    for (int i = 0; i < COUNT_OF(candidates) && !o->delimiter; i++) {
+        const bool is_decimal = candidates[i] == o->decimal && !span_has(lines->rest, "\",") &&
+                                !span_has(lines->rest, ",\"");
+        const int64_t points = is_decimal ? 0 : score(lines, candidates[i], table_grouping(o));
+        if (points > best_score) {
+            best = candidates[i];
+            best_score = points;
+        }
+    }
+    return best;
+}
+
+static bool is_all_words(const outline *o)
+{
+    return o->numbers == 0 && o->lead_kind != CELL_NUMBER &&
+           (o->labels > 0 || (o->lead_kind == CELL_LABEL && o->others == 0));
+}
+
+static bool is_all_numbers(const outline *o)
+{
+    return o->lead_kind == CELL_NUMBER && o->numbers == width(o) - 1;
+}
+
+static bool leads_with(const outline *o, double value)
+{
+    return o->lead_kind == CELL_NUMBER && number_is_plain_integer(&o->lead_value) &&
+           o->lead_value.parts[0] == value;
+}
+
+/* R quotes a row's name even if it is a number. */
+static bool has_name(const outline *o)
+{
+    const bool is_set_apart =
+        is_quoted_by_choice(&o->lead) && o->lead_kind == CELL_NUMBER && o->quoted_numbers == 0;
+    return width(o) > 1 && (o->lead_kind == CELL_LABEL || is_set_apart);
+}
+
+/* The row's last cells may be empty. */
+static bool reaches_as_far(const outline *header, const outline *row)
+{
+    return header->end >= row->end && header->end <= row->count;
+}
+
+static bool has_empty_corner(const outline *header, const outline *row)
+{
+    return header->first == row->first + 1 && reaches_as_far(header, row);
+}
+
+static bool is_one_short(const outline *header, const outline *row)
+{
+    return header->first == row->first && header->end == row->end - 1;
+}
+
+/* pandas numbers its columns from 0, and R quotes their names. */
+static bool is_numbered_header(const outline *o, const outline *next)
+{
+    const bool is_quoted = is_quoted_by_choice(&o->lead) && o->quoted_numbers == o->numbers;
+    const bool is_from_0 = o->counts_up && leads_with(o, 0);
+    if (is_quoted && next->quoted_numbers < next->numbers)
+        return true;
+    if (has_empty_corner(o, next))
+        return has_name(next) || is_from_0 ||
+               (o->counts_up && leads_with(o, 1) && leads_with(next, 1));
+    return is_one_short(o, next) && is_from_0 && o->numbers > 0 &&
+           (has_name(next) || (leads_with(next, 0) && !next->counts_up));
+}
+
+/* A line that could be a row with a fault in it is not a heading. */
+static bool is_heading(const outline *o, const outline *next)
+{
+    if (is_all_words(o))
+        return true;
+    if (next->line == 0)
+        return false;
+    if (is_all_numbers(o))
+        return is_numbered_header(o, next);
+    const bool lines_up = o->first == next->first && o->end == next->end;
+    if (o->lead_kind != CELL_LABEL)
+        return !lines_up && o->labels > o->numbers;
+    if (o->labels > 0)
+        return !lines_up || !has_name(next);
+    return !lines_up && (!has_name(next) || is_all_words(next));
+}
+
+static status read_outline(splitter *rows, char grouping, outline *out)
+{
+    const status result = splitter_next(rows);
+    *out = result == STATUS_OK ? outline_of(rows, grouping) : (outline){0};
+    return result == STATUS_NOT_FOUND ? STATUS_OK : result;
+}
+
+static bool is_index_header(const outline *header, const outline *row)
+{
+    static const char *const words[] = {"id", "index", "idx", "row", "no.", "Unnamed: 0", NULL};
+    return header->first == row->first && header->end == row->end && width(row) > 1 &&
+           span_find(header->lead.text, words) >= 0 && row->lead_kind == CELL_NUMBER &&
+           number_is_plain_integer(&row->lead_value);
+}
+
+static status find_names(const splitter *rows, const outline *header, const outline *row,
+                         const outline *next, naming *out)
+{
+    const bool is_short = header->line && is_one_short(header, row);
+    const bool is_declared =
+        (header->line && has_empty_corner(header, row)) ||
+        (is_short && (has_name(row) || is_all_numbers(header) || span_is(header->lead.text, "V1")));
+    const bool is_numbered = (leads_with(row, 0) || leads_with(row, 1)) &&
+                             leads_with(next, row->lead_value.parts[0] + 1);
+    *out = is_declared ? NAMES_DECLARED : has_name(row) ? NAMES_INFERRED : NAMES_NONE;
+    if (*out == NAMES_NONE && header->line &&
+        (is_index_header(header, row) || (is_short && is_numbered && width(header) > 1)))
+        return source_fail(rows->at.lines.source, header->line,
+                           "by this header, the first column may only number the rows; add "
+                           "--row-names yes or --row-names no");
+    return STATUS_OK;
+}
+
+static status check_one_column(const splitter *rows, const table_options *o, const outline *header,
+                               const outline *row)
+{
+    const bool is_one_name = header->line && header->count == 1 &&
+                             (header->lead.is_quoted || !span_has(header->lead.text, " "));
+    if (!is_one_name || rows->delimiter != ',' || o->delimiter || o->decimal || row->count != 2 ||
+        row->integers != 1 || row->lead.is_quoted || !leads_with(row, row->lead_value.parts[0]))
+        return STATUS_OK;
+    return source_fail(rows->at.lines.source, row->line,
+                       "under one name, \"%s\" may be one number or two; add --decimal comma or "
+                       "--delimiter comma",
+                       span_excerpt(row->text).text);
+}
+
+static void note_heading(layout *l, const outline *heading)
+{
+    if (l->headings++ == 0) {
+        l->first_heading_line = heading->line;
+        l->first_heading = heading->text;
+    }
+    l->last_heading_line = heading->line;
+}
+
+status layout_find(splitter *rows, const table_options *o, layout *out)
+{
+    const source *s = rows->at.lines.source;
+    const char grouping = table_grouping(o);
+    outline header = {0}, row, next = {0};
+    bookmark before_row = rows->at;
+    *out = (layout){0};
+    status result = read_outline(rows, grouping, &row);
+    while (result == STATUS_OK && row.line) {
+        const bookmark before_next = rows->at;
+        result = read_outline(rows, grouping, &next);
+        if (o->has_skipped_lines || !is_heading(&row, &next))
+            break;
+        note_heading(out, &row);
+        header = row;
+        row = next;
+        before_row = before_next;
+    }
+    rows->at = before_row;
+    if (result != STATUS_OK)
+        return result;
+    if (!row.line)
+        return header.line ? source_fail(s, header.line, "no row holds numbers; the last is \"%s\"",
+                                         span_excerpt(header.text).text)
+                           : source_fail(s, 0, "it holds no numbers");
+    out->names = o->row_names == SAID_YES ? NAMES_DECLARED : NAMES_NONE;
+    if (check_one_column(rows, o, &header, &row) != STATUS_OK ||
+        (o->row_names == UNSAID &&
+         find_names(rows, &header, &row, &next, &out->names) != STATUS_OK))
+        return STATUS_ARGUMENT;
+    out->first_line = row.line;
+    out->first_line_cells = row.count;
+    out->first_name = row.lead.text;
+    /* A column that has a name but no value is not one to pass over. */
+    const bool names_all =
+        header.line && width(&header) >= width(&row) && reaches_as_far(&header, &row);
+    out->margin = names_all ? min64(header.first, row.first) : row.first;
+    out->end = names_all ? header.end : row.end;
+    out->may_be_header =
+        !header.line && !o->has_skipped_lines && rows->delimiter != BLANKS && row.counts_up &&
+        (has_name(&row) ? row.numbers > 1 : leads_with(&row, 0) && row.numbers > 0);
+    return STATUS_OK;
+}

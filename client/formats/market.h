@@ -1,0 +1,10 @@
+/* Reads Matrix Market: array and coordinate, with every field and symmetry. */
+#ifndef CLIENT_FORMATS_MARKET_H
+#define CLIENT_FORMATS_MARKET_H
+
+#include "client/formats/source.h"
+
+bool market_recognises(const source *s);
+status market_read(const source *s, matrix *m);
+
+#endif

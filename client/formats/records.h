@@ -1,0 +1,19 @@
+/* Fortran's sequential unformatted files, where each record has its length before and after it. */
+#ifndef CLIENT_FORMATS_RECORDS_H
+#define CLIENT_FORMATS_RECORDS_H
+
+#include "client/formats/source.h"
+
+typedef struct {
+    int64_t count; /* 0 if the file is not made of records */
+    int64_t total_bytes, longest_bytes;
+    bool swapped;
+} records;
+
+records records_survey(span content);
+
+/* The matrix, whose shape and encoding are set, must be all the records together, or the only
+ * record of its size. */
+status records_read(const source *s, const records *survey, matrix *m);
+
+#endif

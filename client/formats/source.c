@@ -1,0 +1,60 @@
+#include "client/formats/source.h"
+
+#include "protocol/allowance.h"
+#include "protocol/line.h"
+
+#include <inttypes.h>
+
+void source_set_failure(const source *s, int64_t line, const char *format, ...)
+{
+    char cause[LINE_BYTES_MAX];
+    va_list values;
+    va_start(values, format);
+    format_line(cause, format, values);
+    va_end(values);
+    /* The end of a path says most, and the cause must fit. */
+    const char *name = s->name + max64((int64_t)strlen(s->name) - 200, 0);
+    if (line > 0)
+        failure_set(s->error, STATUS_ARGUMENT, "", "%s, line %" PRId64 ": %s", name, line, cause);
+    else
+        failure_set(s->error, STATUS_ARGUMENT, "", "%s: %s", name, cause);
+}
+
+static status check_possible(const source *s, int64_t line, const matrix *m)
+{
+    if (matrix_bytes(m) < INT64_MAX / 16)
+        return STATUS_OK;
+    return source_fail(s, line, "its header claims an impossible shape, %s", format_shape(m).text);
+}
+
+status source_adopt_rest(const source *s, const char *start, matrix *m)
+{
+    const int64_t needed = matrix_bytes(m), present = s->content.end - start;
+    if (check_possible(s, 0, m) != STATUS_OK)
+        return s->error->code;
+    if (needed != present)
+        return source_fail(
+            s, 0, "it is %s: its shape, %s, needs %" PRId64 " bytes of data, but it has %" PRId64,
+            needed > present ? "truncated" : "longer than one array", format_shape(m).text, needed,
+            present);
+    m->data = (char *)start;
+    return STATUS_OK;
+}
+
+status source_allocate(const source *s, int64_t line, int64_t listed, matrix *m)
+{
+    if (check_possible(s, line, m) != STATUS_OK)
+        return s->error->code;
+    if (listed > (int64_t)span_bytes(s->content) / 2)
+        return source_fail(s, line,
+                           "the file is truncated: its %zu bytes cannot hold the %" PRId64
+                           " entries that this header claims",
+                           span_bytes(s->content), listed);
+    if (listed < matrix_count(m) / 4 && matrix_bytes(m) > usable_ram_bytes())
+        return source_fail(s, line,
+                           "as a dense matrix, this sparse %s would take %s, and the limit is the "
+                           "%s of memory here",
+                           format_shape(m).text, format_size(matrix_bytes(m)).text,
+                           format_size(usable_ram_bytes()).text);
+    return matrix_allocate(m, s->error);
+}

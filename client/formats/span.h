@@ -1,0 +1,95 @@
+/* A piece of a file's text. It owns nothing, and is not terminated. */
+#ifndef CLIENT_FORMATS_SPAN_H
+#define CLIENT_FORMATS_SPAN_H
+
+#include "protocol/numbers.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    const char *start, *end;
+} span;
+
+static inline size_t span_bytes(span s)
+{
+    return (size_t)(s.end - s.start);
+}
+
+static inline bool is_blank(char letter)
+{
+    return letter == ' ' || letter == '\t';
+}
+
+static inline bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+static inline bool is_one_of(char letter, const char *letters)
+{
+    return letter && strchr(letters, letter);
+}
+
+static inline span span_trim(span s)
+{
+    while (s.start < s.end && is_blank(*s.start))
+        s.start++;
+    while (s.start < s.end && is_blank(s.end[-1]))
+        s.end--;
+    return s;
+}
+
+/* These three ignore case. */
+static inline bool span_begins(span s, const char *text)
+{
+    return span_bytes(s) >= strlen(text) && strncasecmp(s.start, text, strlen(text)) == 0;
+}
+
+static inline bool span_is(span s, const char *text)
+{
+    return span_bytes(s) == strlen(text) && span_begins(s, text);
+}
+
+/* The index in a list that ends with NULL, or -1. */
+static inline int span_find(span s, const char *const *words)
+{
+    for (int i = 0; words[i]; i++)
+        if (span_is(s, words[i]))
+            return i;
+    return -1;
+}
+
+/* Passes over `text`, if that comes next. */
+static inline bool span_skip(span *s, const char *text)
+{
+    const bool found = span_begins(*s, text);
+    s->start += found ? strlen(text) : 0;
+    return found;
+}
+
+static inline bool span_has(span s, const char *text)
+{
+    return memmem(s.start, span_bytes(s), text, strlen(text));
+}
+
+/* Its beginning, for a message. The text lasts as long as the returned struct. */
+typedef struct {
+    char text[48];
+} excerpt;
+
+static inline excerpt span_excerpt(span s)
+{
+    enum { MOST_BYTES = 40 };
+    excerpt out;
+    int bytes = (int)min64((int64_t)span_bytes(s), MOST_BYTES);
+    const bool is_cut = span_bytes(s) > MOST_BYTES;
+    while (is_cut && bytes > 0 && (s.start[bytes] & 0xc0) == 0x80) /* not inside a character */
+        bytes--;
+    memcpy(out.text, s.start, (size_t)bytes);
+    snprintf(out.text + bytes, sizeof out.text - (size_t)bytes, "%s", is_cut ? "..." : "");
+    return out;
+}
+
+#endif

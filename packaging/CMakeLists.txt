@@ -1,0 +1,36 @@
+# How other builds find gpublas, and the Debian packages that `cpack` makes.
+configure_file(gpublas.pc.in gpublas.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpublas.pc DESTINATION lib/pkgconfig)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(gpublas-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT gpublas NAMESPACE gpublas:: FILE gpublas-targets.cmake DESTINATION lib/cmake/gpublas)
+install(FILES gpublas-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/gpublas-config-version.cmake
+  DESTINATION lib/cmake/gpublas)
+install(FILES ../LICENSE DESTINATION share/doc/gpublas RENAME copyright)
+
+foreach(script postinst prerm postrm)
+  configure_file(${script} ${script} @ONLY)
+  list(APPEND CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/${script})
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
+list(APPEND CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/triggers)
+configure_file(depends.cmake.in depends.cmake @ONLY)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_BINARY_DIR}/depends.cmake)
+set(CPACK_PACKAGE_CONTACT "The gpublas authors" CACHE STRING "The packages' maintainer")
+set(CPACK_STRIP_FILES ON)
+# The units name the daemon by its final path, and not by where it is staged.
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME gpublas)
+set(CPACK_DEBIAN_MAIN_DESCRIPTION "The daemon, the C library, the command line and the drop-in BLAS.
+Without an NVIDIA driver and cuBLAS, all of them run on the CPU.")
+set(CPACK_DEBIAN_MPI_PACKAGE_NAME gpublas-mpi)
+set(CPACK_DEBIAN_MPI_DESCRIPTION "Matrix products across machines, by ScaLAPACK over MPI.")
+include(CPack)

@@ -1,0 +1,79 @@
+/* Any bytes as a matrix file. The first byte chooses the name and the flags. What is read must be
+ * readable to its last element, and read the same again once it has been written as text. */
+#include "client/formats/input.h"
+#include "client/formats/text.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_ELEMENTS = 4096 };
+
+__attribute__((format(printf, 1, 2))) static void ignore(const char *format, ...)
+{
+    (void)format;
+}
+
+static audience nobody = {.note = ignore};
+
+static bool parse(inputs *in, loaded_file file, const file_flags *flags)
+{
+    failure error = {0};
+    file.source.audience = &nobody;
+    file.source.error = &error;
+    *in = (inputs){.count = 1};
+    const bool is_read = inputs_parse(in, &file, flags) == STATUS_OK;
+    assert(is_read || *error.message);
+    return is_read;
+}
+
+static void check_round_trip(const matrix *m)
+{
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *stream = open_memstream(&text, &bytes);
+    text_write(stream, m, ',', &nobody);
+    fclose(stream);
+    inputs again;
+    const bool is_read =
+        parse(&again, (loaded_file){.source = {"b", {text, text + bytes}}}, &(file_flags){0});
+    assert(is_read && again.matrices[0].rows == m->rows && again.matrices[0].cols == m->cols);
+    for (int64_t i = 0; i < matrix_count(m) * matrix_parts(m); i++) {
+        const int64_t at = i / matrix_parts(m);
+        const int part = (int)(i % matrix_parts(m));
+        const double first = matrix_get(m, at / m->cols, at % m->cols, part);
+        const double second = matrix_get(again.matrices, at / m->cols, at % m->cols, part);
+        assert(isnan(first) ? isnan(second)
+                            : first == (type_is_single(matrix_type(m)) ? (float)second : second));
+    }
+    inputs_release(&again);
+    free(text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const file_flags choices[] = {{0},
+                                         {"2x3", "f32", "col"},
+                                         {.decimal = "comma", .row_names = "yes"},
+                                         {.delimiter = "space", .skip_lines = "1"}};
+    if (size == 0)
+        return 0;
+    const char *content = (const char *)data + 1;
+    const loaded_file file = {{data[0] & 4 ? "a.fbin" : "a", {content, content + size - 1}},
+                              data[0] & 8 ? "x" : NULL};
+    inputs in;
+    const matrix *m = in.matrices;
+    if (parse(&in, file, &choices[data[0] % COUNT_OF(choices)]) && !m->layers &&
+        matrix_count(m) > 0 && matrix_count(m) <= MOST_ELEMENTS)
+        check_round_trip(m);
+    inputs_release(&in);
+    return 0;
+}
+
+/* So that a sparse matrix or a range of a few bytes does not take all of this machine's memory. */
+int64_t small_ram_bytes(void) __asm__("__wrap_usable_ram_bytes");
+int64_t small_ram_bytes(void)
+{
+    return MIB;
+}

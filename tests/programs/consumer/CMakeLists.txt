@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+find_package(gpublas 0.1 REQUIRED)
+add_executable(norm norm.c)
+target_link_libraries(norm PRIVATE gpublas::gpublas)
