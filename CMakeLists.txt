@@ -48,6 +48,7 @@ find_library(HTTP microhttpd REQUIRED)
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 find_library(OPENBLAS libopenblas.so.0 REQUIRED)
 include(cmake/cuda.cmake)
+include(cmake/scalapack.cmake)
 
 add_subdirectory(protocol)
 add_subdirectory(server)

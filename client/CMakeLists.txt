@@ -20,6 +20,9 @@ add_subdirectory(blas)
 
 add_subdirectory(formats)
 add_subdirectory(cli)
+if(TARGET scalapack)
+  add_subdirectory(mpi)
+endif()
 
 install(TARGETS gpublas EXPORT gpublas LIBRARY DESTINATION lib)
 install(FILES include/gpublas.h DESTINATION include)

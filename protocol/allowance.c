@@ -60,11 +60,25 @@ int64_t usable_ram_bytes(void)
     return min64(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), own_limit("memory.max"));
 }
 
+static int64_t ranks_on_this_machine(void)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                                            "MV2_COMM_WORLD_LOCAL_SIZE",
+                                            "SLURM_STEP_TASKS_PER_NODE"};
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = secure_getenv(variables[i]);
+        if (value)
+            return clamp64(strtoll(value, NULL, 10), 1, INT_MAX);
+    }
+    return 1;
+}
+
 int64_t usable_cores(void)
 {
     cpu_set_t allowed;
     const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                               ? CPU_COUNT(&allowed)
                               : sysconf(_SC_NPROCESSORS_ONLN);
-    return min64(cores, own_limit("cpu.max"));
+    const int64_t shared = min64(sysconf(_SC_NPROCESSORS_ONLN), own_limit("cpu.max"));
+    return min64(cores, divide_up(shared, ranks_on_this_machine()));
 }

@@ -21,6 +21,12 @@ have() {
     systemd) command -v systemd-socket-activate ;;
     prometheus) command -v promtool ;;
     openssh-server) PATH=$PATH:/usr/sbin command -v sshd ;;
+    dpkg-dev) command -v dpkg-shlibdeps ;;
+    man-db) command -v mandb ;;
+    libopenmpi-dev) command -v mpicc ;;
+    openmpi-bin) command -v ompi_info ;;
+    libscalapack-openmpi-dev) has_library_file libscalapack-openmpi.so ;;
+    scalapack-mpi-test) has_library_file scalapack/openmpi-tests ;;
     r-base-core) command -v Rscript ;;
     python3-venv) /usr/bin/python3 -c 'import ensurepip' ;;
     python3-*) python_with "$python_modules" ;;

@@ -26,7 +26,7 @@ add_custom_target(rigged_daemon ALL
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:gpublasd> rigged/bin/gpublasd)
 
 foreach(name routines large plan region codec numbers extensions arguments memory names async
-    ring processes units fairness forecast drop_in_faults)
+    ring processes units fairness forecast drop_in_faults candidates panels)
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE support planner cpu_backend)
   target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
@@ -43,12 +43,13 @@ foreach(name routines large plan region codec numbers extensions arguments memor
 endforeach()
 
 target_link_options(test_units PRIVATE LINKER:--wrap=transfer_scatter)
+target_sources(test_panels PRIVATE ../client/blas/panel_width.c)
 target_link_libraries(test_forecast PRIVATE drop_in_core)
 target_link_libraries(test_drop_in_faults PRIVATE drop_in_core reference_names)
 target_link_options(test_drop_in_faults PRIVATE LINKER:--wrap=transfer_scatter,--wrap=uplink_call)
 
 foreach(name examples cli habits files tables text_formats output peers wire ring_wire daemon config users faults service library netlib
-    drop_in run programs)
+    drop_in run programs mpi scalapack)
   add_test(NAME ${name} COMMAND
     ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()

@@ -73,3 +73,10 @@ def compile_c(source, output, *flags):
 
 def library_path(folder):
     return os.pathsep.join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))
+
+
+def build_tripwire(folder):
+    """A CPU library whose every routine aborts."""
+    routines = [name for name in exports(REFERENCE) if name.islower() and "xerbla" not in name]
+    source = "".join(f"void {name}(void) {{ __builtin_abort(); }}\n" for name in routines)
+    return compile_c(source, folder / "tripwire.so", "-shared", "-fPIC")

@@ -262,3 +262,14 @@ def test_bench_has_a_row_for_each_size_and_a_verdict(cli, kind, routine):
     assert ("on the CPU too" if BACKEND == "cpu" else "From host memory, the") in lines[6]
     assert "must be from 32" in cli("bench", "1e9", code=2).stderr
     assert "must be f32" in cli("bench", "--type", "q128", code=2).stderr
+
+
+def test_the_next_daemon_of_a_list_is_tried(cli, daemon, monkeypatch):
+    save("x", 3)
+    for rank in "012":
+        monkeypatch.setenv("OMPI_COMM_WORLD_LOCAL_RANK", rank)
+        assert "ran on" in cli("scal", "x", "--server", f"./one,{daemon.socket},./two").stderr
+    assert (
+        "no daemon at any of ./one,./two"
+        in cli("scal", "x", "--server", "./one,./two", code=1).stderr
+    )

@@ -37,14 +37,16 @@ def test_it_exports_exactly_what_its_header_declares(prefix):
 @pytest.mark.parametrize(
     ("library", "listing"),
     [
-        ("libgpublas.so.1", "client/exports.txt"),
-        ("libgpublas-blas.so.1", "client/blas/exports.txt"),
-        ("gpublas/libblas.so.3", "client/blas/exports.txt"),
+        ("libgpublas.so.1", ["exports.txt"]),
+        ("libgpublas-blas.so.1", ["blas/exports.txt", "blas/scalapack_exports.txt"]),
+        ("gpublas/libblas.so.3", ["blas/exports.txt"]),
     ],
 )
 def test_no_symbol_disappears_and_each_new_one_is_listed(prefix, library, listing):
     symbols = output_of("nm", "-D", "--defined-only", "-j", prefix / "lib" / library).split()
-    assert set(symbols) == set((ROOT / listing).read_text().split())
+    assert set(symbols) == {
+        name for file in listing for name in (ROOT / "client" / file).read_text().split()
+    }
 
 
 @pytest.mark.parametrize("file", ["lib/libgpublas.so.1", "bin/gpublas-cli"])

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from drop_in import AS_SYSTEM, REFERENCE, compile_c, exports, library_path, run, unsanitized
+from drop_in import AS_SYSTEM, REFERENCE, build_tripwire, library_path, run, unsanitized
 
 pytestmark = unsanitized
 FOLDER = REFERENCE.parent
@@ -14,10 +14,7 @@ TESTERS = [(f"xblat{level}{p}", f"{p}blat{level}.in") for level in (1, 2, 3) for
 
 @pytest.fixture(scope="module")
 def tripwire(tmp_path_factory):
-    """A CPU library whose every routine aborts."""
-    routines = [name for name in exports(REFERENCE) if name.islower() and "xerbla" not in name]
-    source = "".join(f"void {name}(void) {{ __builtin_abort(); }}\n" for name in routines)
-    return compile_c(source, tmp_path_factory.mktemp("cpu") / "tripwire.so", "-shared", "-fPIC")
+    return build_tripwire(tmp_path_factory.mktemp("cpu"))
 
 
 def run_tester(program, data, folder, env=None, **options):

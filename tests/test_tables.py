@@ -1,5 +1,7 @@
 """Delimited text, as people and programs save it."""
 
+from decimal import Decimal
+
 import numpy as np
 import pytest
 from conftest import assert_same
@@ -81,6 +83,8 @@ def test_numbers_are_rounded_as_python_rounds_them(files):
     random = np.random.default_rng(4)
     values = random.normal(size=4000) * 10.0 ** random.integers(-30, 30, 4000)
     words = [f"{x:.{random.integers(25)}{random.choice(list('efg'))}}" for x in values]
+    halves = [(Decimal(x) + Decimal(np.nextafter(x, 0))) / 2 for x in values]
+    words += [f"{half:.18e}" for half in halves]
     words += ["9007199254740993", "1e23", "2.2250738585072011e-308", f"{5e-324:.1074f}"]
     assert_same(files.read(files.write("\n".join(words))), [[float(word)] for word in words])
 

@@ -18,6 +18,11 @@ add_names(numpy_1_names "" 64_)
 add_names(numpy_2_names scipy_ 64_)
 add_names(scipy_names scipy_ "")
 
+# Only a library that comes before ScaLAPACK can stand in for its functions.
+add_library(scalapack_names OBJECT panel_width.c scalapack.c)
+target_link_libraries(scalapack_names PRIVATE drop_in_core)
+target_compile_options(scalapack_names PRIVATE -Wno-missing-prototypes)
+
 # The same library twice: to link or preload, and under the name of the system's BLAS.
 add_library(gpublas-blas SHARED)
 add_library(blas SHARED)
@@ -29,6 +34,7 @@ foreach(target gpublas-blas blas)
   target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 endforeach()
 
+target_link_libraries(gpublas-blas PRIVATE scalapack_names)
 set_target_properties(gpublas-blas PROPERTIES EXPORT_NAME blas)
 install(TARGETS gpublas-blas EXPORT gpublas LIBRARY DESTINATION lib)
 install(TARGETS blas LIBRARY DESTINATION lib/gpublas)

@@ -131,3 +131,13 @@ any_function *cpu_library_handler(const char *symbol)
 {
     return find(symbol, find_in_program, find_in_named);
 }
+
+any_function *cpu_library_next(const char *symbol)
+{
+    const union {
+        void *address;
+        any_function *function;
+    } found = {find_in_program(symbol)};
+    dlerror();
+    return found.function;
+}

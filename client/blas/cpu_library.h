@@ -11,4 +11,7 @@ any_function *cpu_library_routine(const char *symbol);
 /* The same, but the program's libraries come first. */
 any_function *cpu_library_handler(const char *symbol);
 
+/* From the program's libraries alone, or NULL. */
+any_function *cpu_library_next(const char *symbol);
+
 #endif

@@ -16,6 +16,7 @@
 enum { OFFLOAD_AUTO, OFFLOAD_ALWAYS, OFFLOAD_NEVER };
 enum { SILENT, REPORTS, LOGS };
 
+static pthread_once_t started = PTHREAD_ONCE_INIT;
 static int offload, verbosity;
 
 static pthread_mutex_t forecasts_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -181,15 +182,14 @@ static any_function *cpu_function(entry *e)
 
 bool route_begin(entry *e, bool is_plain, const void *const arguments[], passage *way)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const thread_state thread = thread_enter();
-    pthread_once(&once, start);
+    pthread_once(&started, start);
     *way = (passage){0};
     const arg_spec *illegal = NULL;
     fate f = offload == OFFLOAD_NEVER ? FATE_NEVER : FATE_SMALL;
     if (!is_in_cpu_library && (!is_plain || offload == OFFLOAD_ALWAYS))
         f = decide(e, arguments, &thread, way, &illegal);
-    if (!is_in_cpu_library && verbosity != SILENT)
+    if (!is_in_cpu_library && (verbosity != SILENT || offload == OFFLOAD_ALWAYS))
         tally_count(e->family, e->type, f);
 
     /* A wheel's library has a handler of its own, under a name of its own. */
@@ -225,4 +225,15 @@ void route_end(passage *way)
     recovery_put_back(&way->recovery, &way->call, &way->footprint);
     recovery_release(&way->recovery);
     thread_leave(&thread);
+}
+
+bool route_would_offload(void)
+{
+    const thread_state thread = thread_enter();
+    pthread_once(&started, start);
+    const fate f = offload == OFFLOAD_AUTO ? uplink_enter(0) : FATE_NEVER;
+    if (f == FATE_OFFLOADED)
+        uplink_leave();
+    thread_leave(&thread);
+    return offload == OFFLOAD_ALWAYS || f == FATE_OFFLOADED || f == FATE_BUSY;
 }

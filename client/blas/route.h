@@ -25,4 +25,7 @@ bool route_begin(entry *e, bool is_plain, const void *const arguments[], passage
 /* After that call. */
 void route_end(passage *way);
 
+/* Whether large calls would go to a daemon now. It may connect to find out. */
+bool route_would_offload(void);
+
 #endif

@@ -102,6 +102,15 @@ void tally_report(const failure *last)
     }
 }
 
+int64_t tally_of(fate f)
+{
+    int64_t sum = 0;
+    for (int family = 0; family < FAMILY_COUNT; family++)
+        for (int type = 0; type < PRECISION_COUNT; type++)
+            sum += counts[family][type][f];
+    return sum;
+}
+
 void tally_clear(void)
 {
     memset(counts, 0, sizeof counts);

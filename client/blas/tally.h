@@ -1,4 +1,4 @@
-/* What became of each call, for GPUBLAS_VERBOSE. Any thread may call. */
+/* What became of each call, for GPUBLAS_VERBOSE and gpublas-mpi. Any thread may call. */
 #ifndef CLIENT_BLAS_TALLY_H
 #define CLIENT_BLAS_TALLY_H
 
@@ -32,5 +32,8 @@ void tally_report(const failure *last);
 
 /* For a forked child. */
 void tally_clear(void);
+
+/* How many calls have met this fate. */
+int64_t tally_of(fate f);
 
 #endif

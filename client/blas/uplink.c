@@ -29,6 +29,7 @@ static struct {
 } state;
 
 static _Atomic int64_t warm_until_us;
+static _Atomic bool had_gpu;
 
 int uplink_init(bool is_forced)
 {
@@ -69,8 +70,8 @@ static fate connect_now(void)
     }
     state.connection->exchange.channel.timeout_ms = options.timeout_ms;
     state.has_served = false;
-    const bool has_gpu = strcmp(state.connection->hello.device.backend, "cpu") != 0;
-    return has_gpu || forced ? FATE_OFFLOADED : back_off(FATE_CPU_DAEMON);
+    had_gpu = strcmp(state.connection->hello.device.backend, "cpu") != 0;
+    return had_gpu || forced ? FATE_OFFLOADED : back_off(FATE_CPU_DAEMON);
 }
 
 static bool take_turn(int64_t patience_us)
@@ -145,6 +146,11 @@ fate uplink_call(const call *c, const void *const scalars[SCALAR_COUNT], final_u
 bool uplink_is_cold(void)
 {
     return clock_us() > warm_until_us;
+}
+
+bool uplink_had_gpu(void)
+{
+    return had_gpu;
 }
 
 failure uplink_last_failure(void)

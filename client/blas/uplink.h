@@ -29,4 +29,7 @@ failure uplink_last_failure(void);
 /* For a forked child, which connects anew. */
 void uplink_forget(void);
 
+/* Whether the last daemon that answered had one. */
+bool uplink_had_gpu(void);
+
 #endif

@@ -1,9 +1,9 @@
-# gpublas-mpi takes the same flags.
-add_library(arguments STATIC arguments.c suggest.c)
+# What gpublas-mpi shares.
+add_library(arguments STATIC arguments.c operands.c say.c suggest.c)
 target_link_libraries(arguments PUBLIC formats)
 
 add_executable(gpublas-cli
-  bench.c commands.c daemon.c equation.c info.c main.c products.c progress.c resident.c run.c say.c
+  bench.c commands.c daemon.c equation.c info.c main.c products.c progress.c resident.c run.c
   status.c tools.c vectors.c work.c)
 target_link_libraries(gpublas-cli PRIVATE client arguments PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 

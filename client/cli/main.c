@@ -8,6 +8,8 @@
 
 enum { EXIT_USAGE = 2 };
 
+const char say_program[] = "gpublas-cli";
+
 static work current;
 
 static void on_fatal_signal(int number)

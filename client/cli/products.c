@@ -4,16 +4,6 @@
 
 #include <inttypes.h>
 
-static int64_t op_rows(const matrix *m, int trans)
-{
-    return trans == TRANS_NONE ? m->rows : m->cols;
-}
-
-static int64_t op_cols(const matrix *m, int trans)
-{
-    return trans == TRANS_NONE ? m->cols : m->rows;
-}
-
 static int flipped(int trans)
 {
     return trans == TRANS_NONE ? TRANS_PLAIN : TRANS_NONE;
@@ -37,17 +27,11 @@ static matrix *addend_of(work *w)
 
 static status open_result(work *w, matrix result)
 {
-    matrix *addend = addend_of(w);
     result.encoding = encoding_of(work_type(w));
-    if (!addend && (w->arguments.given & FLAG(BETA)))
-        return work_misuse(w, "--beta scales a third operand, and there is none");
-    const bool fits = !addend || (addend->rows == result.rows && addend->cols == result.cols) ||
-                      (matrix_is_vector(addend) && matrix_is_vector(&result) &&
-                       matrix_count(addend) == matrix_count(&result));
-    if (!fits)
-        return fail(&w->error, STATUS_ARGUMENT, "cannot add %s (%s) to the product, which is %s",
-                    addend->name, format_shape(addend).text, format_shape(&result).text);
-    return work_open_output(w, &result, addend);
+    if (operands_check_addend(&w->inputs, &w->arguments, &result, &w->error) == STATUS_OK)
+        return work_open_output(w, &result, addend_of(w));
+    w->misused = *w->error.argument;
+    return w->error.code;
 }
 
 static status finish_product(work *w, call c, factor a, factor b)
@@ -63,29 +47,13 @@ static status finish_product(work *w, call c, factor a, factor b)
                                      .beta = w->arguments.beta});
 }
 
-static status refuse_gemm(work *w, const matrix *a, const matrix *b)
-{
-    const int trans_a = w->arguments.trans_a, trans_b = w->arguments.trans_b;
-    const char *hint = "";
-    if (op_cols(a, trans_a) == op_cols(b, trans_b))
-        hint = trans_b == TRANS_NONE ? "; try --trans-b t" : "; try --trans-b n";
-    else if (op_rows(a, trans_a) == op_rows(b, trans_b))
-        hint = trans_a == TRANS_NONE ? "; try --trans-a t" : "; try --trans-a n";
-    return fail(&w->error, STATUS_ARGUMENT,
-                "cannot multiply %s (%s%s) by %s (%s%s): %" PRId64 " columns against %" PRId64
-                " rows%s",
-                a->name, format_shape(a).text, trans_a == TRANS_NONE ? "" : ", transposed", b->name,
-                format_shape(b).text, trans_b == TRANS_NONE ? "" : ", transposed",
-                op_cols(a, trans_a), op_rows(b, trans_b), hint);
-}
-
 static status multiply(work *w, family_id family)
 {
     matrix *a = &w->inputs.matrices[0], *b = &w->inputs.matrices[1];
     const int trans_a = w->arguments.trans_a, trans_b = w->arguments.trans_b;
-    const int64_t m = op_rows(a, trans_a), n = op_cols(b, trans_b), k = op_cols(a, trans_a);
-    if (k != op_rows(b, trans_b))
-        return refuse_gemm(w, a, b);
+    matrix result = {0};
+    if (operands_product(&w->inputs, &w->arguments, &result, &w->error) != STATUS_OK)
+        return w->error.code;
 
     /* A matrix in the other order is just its transpose, but BLAS cannot conjugate without
      * transposing. So the result has A's order, unless that would cost a copy of B. */
@@ -96,10 +64,8 @@ static status multiply(work *w, family_id family)
                            w->arguments.format != FORMAT_RAW;
     const bool is_quaternion = family == FAMILY_QGEMM; /* which .npy holds by rows */
     const bool row_major = is_quaternion || (follows_b ? b : a)->row_major;
-    if (open_result(w, (matrix){.rows = m,
-                                .cols = n,
-                                .dimensions = b->dimensions == 1 && n == 1 ? 1 : 2,
-                                .row_major = row_major}) != STATUS_OK ||
+    result.row_major = row_major;
+    if (open_result(w, result) != STATUS_OK ||
         work_convert(w, a, conjugates_a ? row_major : a->row_major) != STATUS_OK ||
         work_convert(w, b, conjugates_b ? row_major : b->row_major) != STATUS_OK)
         return w->error.code;
@@ -108,9 +74,9 @@ static status multiply(work *w, family_id family)
         .params = {[PARAM_LAYOUT] = layout_of(&w->output.matrix),
                    [PARAM_TRANS_A] = a->row_major == row_major ? trans_a : flipped(trans_a),
                    [PARAM_TRANS_B] = b->row_major == row_major ? trans_b : flipped(trans_b),
-                   [PARAM_M] = m,
-                   [PARAM_N] = n,
-                   [PARAM_K] = k,
+                   [PARAM_M] = result.rows,
+                   [PARAM_N] = result.cols,
+                   [PARAM_K] = op_cols(a, trans_a),
                    [PARAM_METHOD] = w->arguments.method},
         .operands = {operand_of(a), operand_of(b), operand_of(&w->output.matrix)}};
     return finish_product(w, c, factor_of(a, trans_a), factor_of(b, trans_b));

@@ -141,6 +141,12 @@ static status supervise(work *w)
 
 status run_program(work *w)
 {
+    const char *name = basename(w->arguments.words[0]);
+    if (strncmp(name, "mpirun", strlen("mpirun")) == 0 ||
+        strncmp(name, "mpiexec", strlen("mpiexec")) == 0)
+        say("this reaches only the ranks on this machine, and ScaLAPACK needs it on all; across "
+            "machines, use %s gpublas-cli run -- PROGRAM",
+            name);
     if (find_daemon(w) != STATUS_OK || preload(&w->error) != STATUS_OK)
         return w->error.code;
     if (w->daemon.private_pid > 0)

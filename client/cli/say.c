@@ -23,7 +23,7 @@ void say(const char *format, ...)
     va_start(values, format);
     flockfile(stderr);
     say_wipe();
-    fprintf(stderr, "gpublas-cli: %s\n", format_line(line, format, values));
+    fprintf(stderr, "%s: %s\n", say_program, format_line(line, format, values));
     funlockfile(stderr);
     va_end(values);
 }

@@ -2,6 +2,9 @@
 #ifndef CLIENT_CLI_SAY_H
 #define CLIENT_CLI_SAY_H
 
+/* Each program defines its name. */
+extern const char say_program[];
+
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* For a terminal: a line that the next one replaces. An empty one clears it. */

@@ -27,23 +27,9 @@ status work_read(work *w, char *const words[], int count)
     return STATUS_OK;
 }
 
-static element_type type_as_single(element_type type)
-{
-    return type_parts(type) == 4 ? TYPE_Q128 : type_is_complex(type) ? TYPE_C64 : TYPE_F32;
-}
-
 element_type work_type(const work *w)
 {
-    const arguments *a = &w->arguments;
-    element_type type = a->alpha.im != 0 || a->beta.im != 0 ? TYPE_C64 : TYPE_F32;
-    bool has_only_integers = true;
-    for (const matrix *m = w->inputs.matrices; m < w->inputs.matrices + w->inputs.count; m++) {
-        type = type_promote(type, matrix_least_type(m));
-        has_only_integers &= is_one_of(m->encoding.kind, "iub");
-    }
-    if (a->precision >= 0)
-        return type_promote(type_as_single(type), (element_type)a->precision);
-    return has_only_integers ? type_promote(type, TYPE_F64) : type;
+    return operands_type(&w->inputs, &w->arguments);
 }
 
 status work_convert(work *w, matrix *m, bool row_major)
@@ -67,19 +53,9 @@ status work_require_vector(work *w, const matrix *m)
 
 static file_format choose_format(const work *w, const char *path, const matrix *like)
 {
-    const file_format named = path ? format_by_extension(path) : FORMAT_UNKNOWN;
-    if (w->arguments.format != FORMAT_UNKNOWN)
-        return w->arguments.format;
-    if (!path)
-        return isatty(STDOUT_FILENO) ? FORMAT_VIEW : FORMAT_TEXT;
-    if (named != FORMAT_UNKNOWN)
-        return named;
-    if (w->inputs.first_is_raw)
-        say("writing %s as raw data: --shape %s --type %s --order %s", path,
-            format_shape(like).text, type_word(matrix_type(like)), like->row_major ? "row" : "col");
-    else
-        say("writing %s in .npy format", path);
-    return w->inputs.first_is_raw ? FORMAT_RAW : FORMAT_NPY;
+    if (path || w->arguments.format != FORMAT_UNKNOWN)
+        return operands_format(&w->inputs, &w->arguments, path, like, &w->progress.audience);
+    return isatty(STDOUT_FILENO) ? FORMAT_VIEW : FORMAT_TEXT;
 }
 
 static status copy_anywhere(work *w, const matrix *to, matrix *from)

@@ -3,9 +3,9 @@
 #ifndef CLIENT_CLI_WORK_H
 #define CLIENT_CLI_WORK_H
 
-#include "client/cli/arguments.h"
 #include "client/cli/daemon.h"
 #include "client/cli/equation.h"
+#include "client/cli/operands.h"
 #include "client/cli/progress.h"
 #include "protocol/call.h"
 
@@ -27,11 +27,9 @@ typedef struct {
 /* Reads the files and opens the names among these words. */
 status work_read(work *w, char *const words[], int count);
 
-/* The type that holds all the inputs and scalars, in the precision that was asked for. Bringing
- * an input to it does not change it. */
 element_type work_type(const work *w);
 
-/* Brings an input to that type, and to this order. */
+/* Brings an input to the work's type, and to this order. */
 status work_convert(work *w, matrix *m, bool row_major);
 
 status work_require_vector(work *w, const matrix *m);

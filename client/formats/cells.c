@@ -27,11 +27,8 @@ static bool ends_cell(const splitter *s, char letter)
 
 static const char *find_delimiter(const splitter *s, span text)
 {
-    if (s->delimiter != BLANKS) {
-        const char *found = memchr(text.start, s->delimiter, span_bytes(text));
-        return found ? found : text.end;
-    }
-    while (text.start < text.end && !is_blank(*text.start))
+    const char one = s->delimiter, other = (char)(one == BLANKS ? '\t' : one);
+    while (text.start < text.end && *text.start != one && *text.start != other)
         text.start++;
     return text.start;
 }
@@ -70,6 +67,18 @@ static bool take_quoted(splitter *s, cell *out)
     return true;
 }
 
+/* A quoted number has nothing in it to decode, and there may be millions. */
+static bool take_simply_quoted(splitter *s, cell *out)
+{
+    span *line = &s->at.lines.line;
+    const char *end = find_delimiter(s, *line), *start = line->start + 1;
+    if (end <= start || memchr(start, '"', (size_t)(end - start)) != end - 1)
+        return false;
+    *out = (cell){span_trim((span){start, end - 1}), true};
+    line->start = end;
+    return true;
+}
+
 /* (1.5, 2) is one complex number. */
 static const char *past_brackets(span text)
 {
@@ -87,7 +96,8 @@ static cell take_cell(splitter *s)
     while (line->start < line->end && is_blank(*line->start) && !ends_cell(s, *line->start))
         line->start++;
     cell found = {{line->start, line->start}, false};
-    if (line->start == line->end || (*line->start == '"' && take_quoted(s, &found)))
+    if (line->start == line->end ||
+        (*line->start == '"' && (take_simply_quoted(s, &found) || take_quoted(s, &found))))
         return found;
     line->start = find_delimiter(s, (span){past_brackets(*line), line->end});
     found.text = span_trim((span){found.text.start, line->start});
@@ -194,9 +204,11 @@ cell_kind cell_classify(const cell *c, char grouping, number *value)
 {
     static const char *const missing[] = {"NA",    "N/A", "<NA>", "null", "None", "missing", "TRUE",
                                           "FALSE", "?",   ".",    "-",    "--",   NULL};
-    const span text = c->text;
-    if (number_parse(text, grouping, value))
+    enum { TELLING_BYTES = 80 };
+    if (number_parse(c->text, grouping, value))
         return CELL_NUMBER;
+    const span text = {c->text.start,
+                       c->text.start + min64((int64_t)span_bytes(c->text), TELLING_BYTES)};
     if (span_bytes(text) == 0)
         return CELL_EMPTY;
     if (span_find(text, missing) >= 0 || span_find(text, spreadsheet_errors) >= 0 ||

@@ -184,6 +184,7 @@ static void hand_over(span content, matrix *m)
         matrix_release(&file);
         return;
     }
+    m->is_in_file = true;
     m->mapping = file.mapping;
     m->mapping_bytes = file.mapping_bytes;
 }

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { SAMPLE_ROWS = 200, SAMPLE_CELLS = 64 };
+enum { SAMPLE_ROWS = 200, SAMPLE_CELLS = 64, LEAST_SAMPLE_ROWS = 8, SAMPLE_BYTES = 64 * KIB };
 
 /* What a row is like. The counts are of the cells after its lead, the first that is not empty. */
 typedef struct {
@@ -65,6 +65,8 @@ static int64_t score(const scanner *lines, char delimiter, char grouping)
         if (o.count > 1 || delimiter == BLANKS)
             total += 2 * max64((o.lead_kind == CELL_NUMBER) + o.numbers - o.labels - o.others, 0);
         total += o.count > 1 && delimiter != BLANKS; /* decides between readings with no number */
+        if (i >= LEAST_SAMPLE_ROWS && rows.at.lines.rest.start - lines->rest.start > SAMPLE_BYTES)
+            break;
     }
     splitter_close(&rows);
     return total;

@@ -167,6 +167,7 @@ void matrix_set(const matrix *m, int64_t row, int64_t col, const double *parts)
 
 void matrix_own(matrix *m, storage *elements)
 {
+    m->is_in_file = false;
     m->mapping_bytes = max64(matrix_bytes(m), 1);
     m->data = m->mapping = storage_take(elements, m->mapping_bytes);
 }

@@ -26,6 +26,7 @@ typedef struct {
     /* The memory that it owns and `data` points into: a mapped file, or anonymous pages. */
     char *mapping;
     int64_t mapping_bytes;
+    bool is_in_file; /* as it was read: the mapping is its file's content */
 } matrix;
 
 encoding encoding_of(element_type type);

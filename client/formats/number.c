@@ -1,5 +1,6 @@
 #include "client/formats/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -9,6 +10,8 @@ enum {
     MAX_NUMBER_BYTES = 1500, /* printf needs 1,385 for a double's every digit */
     EXACT_DIGITS = 15,
     EXACT_POWERS = 23,
+    WIDE_DIGITS = 19, /* the same two, for 64 bits */
+    WIDE_POWERS = 28,
 };
 
 typedef struct {
@@ -87,6 +90,36 @@ static double convert_slowly(span mantissa, int64_t exponent)
     return strtod(text, NULL);
 }
 
+static int count_leading_zeros(span mantissa)
+{
+    int zeros = 0;
+    for (const char *at = mantissa.start; at < mantissa.end && !(*at >= '1' && *at <= '9'); at++)
+        zeros += *at == '0';
+    return zeros;
+}
+
+/* With both factors exact, there is one rounding, and so it is the right one. A second, from long
+ * double, does harm only if the first ends halfway between two doubles. */
+static double convert(span mantissa, uint64_t whole, int digits, int64_t exponent)
+{
+    static const long double powers[WIDE_POWERS] = {
+        1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
+        1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
+        1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    const int64_t size = llabs(exponent);
+    if (digits <= EXACT_DIGITS && size < EXACT_POWERS)
+        return exponent < 0 ? (double)(int64_t)whole / (double)powers[size]
+                            : (double)(int64_t)whole * (double)powers[size];
+    if (LDBL_MANT_DIG >= 64 && size < WIDE_POWERS &&
+        (digits <= WIDE_DIGITS || digits - count_leading_zeros(mantissa) <= WIDE_DIGITS)) {
+        const long double wide = exponent < 0 ? whole / powers[size] : whole * powers[size];
+        const long double mirrored = wide + (wide - (double)wide);
+        if (mirrored == wide || (double)mirrored != mirrored)
+            return (double)wide;
+    }
+    return convert_slowly(mantissa, exponent);
+}
+
 static bool take_word(reader *r, double *out)
 {
     r->spelling |= SPELT_OTHERWISE;
@@ -97,9 +130,6 @@ static bool take_word(reader *r, double *out)
 
 static bool take_size(reader *r, double *out)
 {
-    static const double powers[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const char *start = r->rest.start;
     uint64_t whole = 0;
     int digits = take_digits(r, &whole);
@@ -121,13 +151,10 @@ static bool take_size(reader *r, double *out)
     if (digits == 0)
         return r->rest.start == start && take_word(r, out);
     const span mantissa = {start, r->rest.start};
-    if (!take_exponent(r, &exponent))
+    if (span_bytes(r->rest) > 0 && !take_exponent(r, &exponent))
         return false;
-    /* With both factors exact, the one rounding is the right one. */
-    if (digits <= EXACT_DIGITS && llabs(exponent) < EXACT_POWERS)
-        *out = exponent < 0 ? (double)whole / powers[-exponent] : (double)whole * powers[exponent];
-    else if (isinf(*out = convert_slowly(mantissa, exponent)))
-        r->spelling |= SPELT_TOO_LARGE;
+    *out = convert(mantissa, whole, digits, exponent);
+    r->spelling |= isinf(*out) ? SPELT_TOO_LARGE : 0;
     return true;
 }
 
@@ -203,7 +230,8 @@ static bool take_bracketed(reader *r, number *out)
     return take_real(r, &out->parts[1]);
 }
 
-bool number_parse(span text, char grouping, number *out)
+/* Inlining all of it keeps the reader in registers. */
+__attribute__((flatten)) bool number_parse(span text, char grouping, number *out)
 {
     reader r = {text, grouping, 0};
     *out = (number){.part_count = 1};
