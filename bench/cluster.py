@@ -24,7 +24,8 @@ from run import describe_machine
 from small import own_mps, used_mib
 
 SIZE, RANKS, CALLS = 16384, 8, 3
-SMALLER_JOBS = ((1, 8192), (2, 8192), (4, 8192), (8, 8192), (4, 16384))
+SMALLER_JOBS = ((1, 16384), (2, 8192), (4, 8192), (8, 8192), (4, 16384))
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # as the drop-in has for its panels
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -73,14 +74,27 @@ class Jobs:
     def no_arithmetic(self, ranks: int, size: int) -> list[float]:
         """With the panels that the drop-in chooses."""
         library = self.build / "bench/no_arithmetic.so"
-        settings = {"LD_PRELOAD": library, "PANEL_WIDTH": size // 4, "PDGEMM_UNCHECKED": 1}
+        settings = {
+            "LD_PRELOAD": library,
+            "PANEL_WIDTH": size // 4,
+            "PDGEMM_UNCHECKED": 1,
+            **HUGE_PAGES,
+        }
         return self.pdgemm(settings, ranks=ranks, size=size, calls=2)[1:]
 
     def openblas(self, width: int, size: int) -> list[float]:
         settings = {"LD_PRELOAD": self.build / "bench/wide_panels.so", "PANEL_WIDTH": width}
-        return self.pdgemm(settings, size=size, calls=1)
+        return self.pdgemm({**settings, **HUGE_PAGES}, size=size, calls=1)
 
-    def nvblas(self, width: int, tile: int, pins: bool, calls: int, mps: bool) -> list[float]:
+    def nvblas(
+        self,
+        width: int,
+        tile: int,
+        pins: bool,
+        calls: int = 2,
+        mps: bool = False,
+        huge: bool = False,
+    ) -> list[float]:
         library = TOOLKIT / "lib64" / cublas_name().replace("cu", "nv")
         with contextlib.ExitStack() as stack:
             file = stack.enter_context(tempfile.NamedTemporaryFile("w"))
@@ -93,9 +107,13 @@ class Jobs:
                 "LD_PRELOAD": f"{library}:{self.build / 'bench/wide_panels.so'}",
                 "NVBLAS_CONFIG_FILE": file.name,
                 "PANEL_WIDTH": width,
+                **(HUGE_PAGES if huge else {}),
             }
             times = self.pdgemm(settings, calls=calls)
-        print(f"NVBLAS: width {width}, tile {tile}, pinning {pins}, MPS {mps}: {times}", flush=True)
+        print(
+            f"NVBLAS: width {width}, tile {tile}, pinning {pins}, MPS {mps}, huge {huge}: {times}",
+            flush=True,
+        )
         return times
 
 
@@ -130,7 +148,7 @@ def tuned_nvblas(jobs: Jobs) -> Table:
 
     def best_of(*settings: tuple[int, int, bool]) -> tuple[int, int, bool]:
         for each in settings:
-            tried[each] = measure(functools.partial(jobs.nvblas, *each, calls=2, mps=False))
+            tried[each] = measure(functools.partial(jobs.nvblas, *each))
         return min(tried, key=lambda each: median(tried[each]["later calls"]))
 
     _, tile, pins = best_of((4096, 2048, True), (4096, 4096, True), (4096, 4096, False))
@@ -138,7 +156,10 @@ def tuned_nvblas(jobs: Jobs) -> Table:
     label = f"NVBLAS, panels of {best[0]}, tiles of {tile}{', pinning' * pins}"
     return {
         label: tried[best],
-        "the same under MPS": measure(lambda: jobs.nvblas(*best, 3, mps=True)),
+        "NVBLAS, also under MPS": measure(lambda: jobs.nvblas(*best, CALLS, mps=True)),
+        "NVBLAS, also with huge pages": measure(
+            lambda: jobs.nvblas(*best, CALLS, mps=True, huge=True)
+        ),
     }
 
 

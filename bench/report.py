@@ -132,6 +132,16 @@ def plot(tables: Tables, path: Path) -> None:
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
+def rewrite(page: Path, sections: dict[str, str]) -> None:
+    text = re.sub(
+        r"(<!-- BEGIN (.*?), by bench/\S+ -->\n).*?(<!-- END -->)",
+        lambda match: f"{match[1]}{sections[match[2]]}\n{match[3]}",
+        page.read_text(),
+        flags=re.DOTALL,
+    )
+    page.write_text(text)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("json", type=Path)
@@ -144,13 +154,7 @@ def main() -> None:
     sections = {title: table_text(table) for title, table in tables.items()}
     sections["targets"] = targets_text(tables)
     sections["machine"] = f"{results['machine']}. The run took {results['seconds']} s."
-    text = re.sub(
-        r"(<!-- BEGIN (.*?), by bench/report.py -->\n).*?(<!-- END -->)",
-        lambda match: f"{match[1]}{sections[match[2]]}\n{match[3]}",
-        arguments.page.read_text(),
-        flags=re.DOTALL,
-    )
-    arguments.page.write_text(text)
+    rewrite(arguments.page, sections)
     plot(tables, arguments.page.with_suffix(".svg"))
 
 

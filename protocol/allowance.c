@@ -80,5 +80,6 @@ int64_t usable_cores(void)
                               ? CPU_COUNT(&allowed)
                               : sysconf(_SC_NPROCESSORS_ONLN);
     const int64_t shared = min64(sysconf(_SC_NPROCESSORS_ONLN), own_limit("cpu.max"));
-    return min64(cores, divide_up(shared, ranks_on_this_machine()));
+    /* Twice the share, as the ranks are seldom all busy at once. */
+    return min64(min64(cores, shared), divide_up(2 * shared, ranks_on_this_machine()));
 }

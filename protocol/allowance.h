@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* By its CPU affinity and its cgroup's quota; for an MPI rank, at most its share of the machine. */
+/* By its CPU affinity and its cgroup's quota; for an MPI rank, by the ranks beside it too. */
 int64_t usable_cores(void);
 
 int64_t usable_ram_bytes(void);

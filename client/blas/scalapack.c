@@ -10,9 +10,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+
+#define HUGE_PAGE_BYTES (2 * MIB)
 
 enum { MAX_CONTEXTS = 4096, MAX_ARGUMENTS = 19, MAX_WISH = 1 << 16 };
 
@@ -28,6 +31,13 @@ static struct {
 } grids[MAX_CONTEXTS];
 
 static _Thread_local int width_in_force;
+
+static any_function *own_function(_Atomic(any_function *) *known, const char *name)
+{
+    if (!*known)
+        *known = cpu_library_handler(name);
+    return *known;
+}
 
 static int own_wish(void)
 {
@@ -85,6 +95,19 @@ EXPORTED word pilaenv_(in context, in precision, size_t length)
     return own ? ((int32_t(*)(in, in, size_t))own)(context, precision, length) : SCALAPACK_WIDTH;
 }
 
+/* PBLAS gets fresh memory for each call's panels, and faulting that in by small pages would take
+ * longer than the GPU's whole part. */
+EXPORTED char *PB_Cmalloc(word bytes)
+{
+    static _Atomic(any_function *) own;
+    char *memory = ((__typeof__(PB_Cmalloc) *)own_function(&own, "PB_Cmalloc"))(bytes);
+    const int64_t lead = (int64_t)(-(uintptr_t)memory % HUGE_PAGE_BYTES);
+    const int64_t whole_pages = ((int32_t)bytes - lead) / HUGE_PAGE_BYTES;
+    if (width_in_force && memory && whole_pages > 0)
+        madvise(memory + lead, (size_t)(whole_pages * HUGE_PAGE_BYTES), MADV_HUGEPAGE);
+    return memory;
+}
+
 /* Where a family's sizes and descriptors stand among its arguments. A 0 ends a list. */
 typedef struct {
     int sizes[4], descriptors[4];
@@ -114,12 +137,11 @@ static void widen(_Atomic(any_function *) *own, const char *name, const signatur
                   in const a[MAX_ARGUMENTS])
 {
     const int outer = width_in_force;
-    if (!*own)
-        *own = cpu_library_handler(name);
+    void (*routine)(in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in) =
+        (__typeof__(routine))own_function(own, name);
     width_in_force = width_for(s, a, name[1] == 's' ? 4 : name[1] == 'z' ? 16 : 8);
-    ((void (*)(in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in)) *
-     own)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13],
-          a[14], a[15], a[16], a[17], a[18]);
+    routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13],
+            a[14], a[15], a[16], a[17], a[18]);
     width_in_force = outer;
 }
 
