@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Times ScaLAPACK's pdgemm on one machine: through gpublas, on OpenBLAS and on NVBLAS. It writes the
-samples as JSON for cluster_report.py. It needs a build with MPI, a GPU, CuPy and MPS."""
+"""Times ScaLAPACK's pdgemm on one machine: through gpublas, on OpenBLAS and on NVBLAS. It writes
+the samples as JSON for cluster_report.py. It needs a build with MPI, a GPU, CuPy and MPS."""
 
 import argparse
 import contextlib

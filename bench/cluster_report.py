@@ -43,7 +43,7 @@ class Model:
         for n in range(10_000, 5_000_000, 10_000):
             if self.time(1, 1, n) > speedup * self.time(nodes, nodes, n):
                 return f"{n:,}"
-        return "never"
+        return "past 5,000,000"
 
 
 def grid_of(ranks: int) -> tuple[int, int]:
@@ -104,8 +104,9 @@ def main() -> None:
         "machine": f"{results['machine']}.",
         "pdgemm": comparison(tables["pdgemm"]),
         "files": table_text(tables["files"]),
-        "rates": f"Here R is {model.panel_rate / 1e9:.1f} GB/s, fitted to the {CALIBRATION[0]} ranks at "
-        f"{CALIBRATION[1]}. The daemon measured B as {model.bus_rate / 1e9:.0f} GB/s and F as "
+        "rates": f"Here R is {model.panel_rate / 1e9:.1f} GB/s, fitted to the "
+        f"{CALIBRATION[0]} ranks at {CALIBRATION[1]}. "
+        f"The daemon measured B as {model.bus_rate / 1e9:.0f} GB/s and F as "
         f"{model.flop_rate / 1e12:.0f} TFLOP/s.",
         "check": check(model, tables["model"]),
         "projection": projection(model),

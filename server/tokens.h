@@ -18,6 +18,6 @@ status tokens_load(tokens *out, const char *path, failure *error);
 void tokens_free(tokens *t);
 
 /* The id of the token's user, or NULL. The time it takes does not depend on what matches. */
-const char *tokens_match(const tokens *t, const char *token);
+const char *tokens_match(const tokens *t, const char *text);
 
 #endif

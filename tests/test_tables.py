@@ -31,6 +31,7 @@ NAMES, HEADER, DECIMAL = "row names", "header", "commas as decimal"
         ("# one\n% two\n1.5 2 3 # three\n\n4 5 -6.25\n", ["3 comments", "1 empty row"]),
         (",,,\n,1.5,2,3\n,,,\n,4,5,-6.25\n", ["2 empty rows", "1 empty column"]),
         ("x,y,z\n1.5,2,3\n4,5,-6.25\n", [HEADER]),
+        ("PAR1,PAR2,PAR3\n1.5,2,3\n4,5,-6.25\n", [HEADER]),
         ("x,NA,z\n1.5,2,3\n4,5,-6.25\n", [HEADER]),
         ('"a, ""b""","c\nd",e\n1.5,2,3\n4,5,-6.25\n', [HEADER]),
         ('"Run" of 5\n\nx,y,z\n1.5,2,3\n4,5,-6.25\n', ["lines 1 to 3", "1 empty row"]),

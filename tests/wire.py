@@ -33,7 +33,7 @@ def as_user(daemon, uid):
 
 
 class Client:
-    """It connects over TCP if it is a `user` with a token, and as root it can take another `uid`."""
+    """A `user` connects over TCP with a token. As root it can take another `uid`."""
 
     def __init__(self, daemon, greet=True, user=None, uid=None):
         self.socket = socket.socket(socket.AF_INET if user else socket.AF_UNIX)

@@ -114,7 +114,7 @@ static file_kind kind_of(const source *s, const file_flags *flags)
         return KIND_NPY;
     if (armadillo_recognises(s))
         return KIND_ARMADILLO;
-    if (!is_text(s->content, flags->shape) || foreign_description(s->content))
+    if (!is_text(s->content, flags->shape))
         return fbin_recognises(s) ? KIND_FBIN : KIND_RAW;
     return market_recognises(s) ? KIND_MARKET : octave_recognises(s) ? KIND_OCTAVE : KIND_TABLE;
 }
@@ -194,8 +194,9 @@ status inputs_read(inputs *out, const char *const paths[], const file_flags *fla
 {
     loaded_file files[MAX_INPUTS] = {0};
     status result = STATUS_OK;
-    for (int i = 0, pipes = 0; i < out->count && result == STATUS_OK; i++) {
+    for (int i = 0; i < MAX_INPUTS; i++)
         files[i].source = (source){.audience = a, .error = error};
+    for (int i = 0, pipes = 0; i < out->count && result == STATUS_OK; i++) {
         if (paths[i] && strcmp(paths[i], "-") == 0 && ++pipes > 1)
             result = fail_argument(error, STATUS_ARGUMENT, "-", "only one file can be -");
         else if (paths[i])

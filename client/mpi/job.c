@@ -5,6 +5,7 @@
 #include "client/cli/say.h"
 #include "client/mpi/ranks.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/resource.h>
@@ -130,13 +131,12 @@ static void conjugate(const matrix *share)
 static status read_shares(job *j)
 {
     const element_type type = matrix_type(&j->plan.result.whole);
-    const int trans[] = {j->arguments.trans_a, j->arguments.trans_b, TRANS_NONE};
     for (int i = 0; i < j->plan.count; i++) {
         matrix *share = &j->shares[i];
         if (share_read(&j->grid, &j->plan.inputs[i], share, &j->error) != STATUS_OK ||
             ranks_agree(matrix_convert(share, type, false, &j->error), &j->error) != STATUS_OK)
             return j->error.code;
-        if (trans[i] == TRANS_CONJ)
+        if (i < 2 && (i == 0 ? j->arguments.trans_a : j->arguments.trans_b) == TRANS_CONJ)
             conjugate(share);
     }
     if (j->plan.count == 3)
@@ -170,6 +170,7 @@ static void multiply(job *j)
     const element alpha = scalar_to_element(j->arguments.alpha, type);
     const element beta =
         scalar_to_element(j->plan.count == 3 ? j->arguments.beta : (scalar){0, 0}, type);
+    assert((int)type < PRECISION_COUNT);
     routines[type](letters[left], letters[right], &about_c.rows, &about_c.cols, &k, &alpha,
                    j->shares[left].data, &one, &one, &about[left], j->shares[right].data, &one,
                    &one, &about[right], &beta, j->shares[2].data, &one, &one, &about_c);
