@@ -43,7 +43,11 @@ const char command_line_help[] =
     "  --shutdown-timeout N   calls in flight finish after SIGTERM (default 60)\n"
     "\n"
     "A SIZE is in bytes, or has a binary suffix: 512M, 8G.\n"
-    "SIGHUP reads the limits, deadlines, log level and tokens again.\n";
+    "SIGHUP reads the limits, deadlines, log level and tokens again.\n"
+    "\n"
+    "Examples:\n"
+    "    gpublasd &\n"
+    "    gpublasd --backend cuda --device 1 --listen /tmp/gpu1.sock --user-memory 16G\n";
 
 enum { CONFIG = 256, CHECK, HELP, VERSION, FIRST_SETTING };
 

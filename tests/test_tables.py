@@ -149,6 +149,7 @@ def test_a_fault_is_named_with_its_line(files, text, message):
         ('"x"\n1,5\n2,5\n', "--delimiter comma", [[1, 5], [2, 5]]),
         ("1,5\n2,05\n", "--decimal comma", [[1.5], [2.05]]),
         ("1,5\n2\n", "--decimal comma", [[1.5], [2]]),
+        ("1 234\t5\n6 789\t0\n", "--delimiter space", [[1, 234, 5], [6, 789, 0]]),
         ("1\t\t2\n3\t\t4\n", "--delimiter space", [[1, 2], [3, 4]]),
     ],
 )

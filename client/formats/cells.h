@@ -45,6 +45,9 @@ typedef enum {
     CELL_LABEL,
 } cell_kind;
 
+/* Whether it may be one number with spaces between its thousands, as 12 345 may. */
+bool cell_is_spaced_number(const cell *c);
+
 cell_kind cell_classify(const cell *c, char grouping, number *value);
 
 #endif

@@ -64,6 +64,9 @@ static int64_t score(const scanner *lines, char delimiter, char grouping)
         const outline o = outline_of(&rows, grouping);
         if (o.count > 1 || delimiter == BLANKS)
             total += 2 * max64((o.lead_kind == CELL_NUMBER) + o.numbers - o.labels - o.others, 0);
+        /* Blanks would make two numbers of it in silence, and this way it is an error. */
+        for (int64_t j = 0; j < o.count && o.count > 1; j++)
+            total += cell_is_spaced_number(&rows.cells[j]) ? 4 * SAMPLE_CELLS : 0;
         total += o.count > 1 && delimiter != BLANKS; /* decides between readings with no number */
         if (i >= LEAST_SAMPLE_ROWS && rows.at.lines.rest.start - lines->rest.start > SAMPLE_BYTES)
             break;

@@ -31,6 +31,8 @@ static const char *hint_for(const reading *r, const cell *c, int64_t col)
     const bool is_first_row = r->rows.line == r->layout.first_line;
     if (cell_classify(c, 0, &value) == CELL_MISSING)
         return "; write NaN for a value that is missing";
+    if (cell_is_spaced_number(c))
+        return "; take out its spaces, or if they part numbers, add --delimiter space";
     if (!r->options->decimal && number_parse(c->text, ',', &value))
         return "; if its commas separate thousands, add --decimal point";
     if (!r->options->decimal && number_parse(c->text, '.', &value))
