@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from common import Table, repeat, time_once_ms
+from common import Table, time_once_ms
 from report import table_text
 
 # How the numbers are written, between what, and how many columns.
@@ -20,7 +20,7 @@ FILES = {
     "quoted": ('"%.6g"', ",", 1000),
     "one column": ("%.6g", ",", 1),
 }
-COUNT = 500_000
+COUNT, ROUNDS = 500_000, 9
 
 
 def read_ms(cli: Path, path: Path) -> float:
@@ -33,9 +33,9 @@ def compare(cli: Path, path: Path, delimiter: str) -> tuple[list[float], list[fl
     def load() -> object:
         return np.loadtxt(path, delimiter=delimiter, quotechar='"', ndmin=2)
 
-    ours = repeat(lambda: read_ms(cli, path))
+    rounds = [(read_ms(cli, path), time_once_ms(load)) for _ in range(ROUNDS)]
     np.testing.assert_equal(np.load(path.with_suffix(".npy")), load())
-    return ours, repeat(lambda: time_once_ms(load))
+    return [ours for ours, _ in rounds], [theirs for _, theirs in rounds]
 
 
 def main() -> None:

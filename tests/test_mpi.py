@@ -111,7 +111,7 @@ def test_a_rank_holds_its_share_and_two_panels(pair):
     size, width = 4096, 1024
     share, panels = 3 * (size / 2) ** 2 * 8 / 2**20, 2 * size / 2 * width * 8 / 2**20
     # PBLAS packs each panel before it sends it.
-    assert share < peak_mib(size) - peak_mib(400) < share + 2.5 * panels
+    assert share < peak_mib(size) - peak_mib(400) < share + 1.5 * panels
 
 
 def test_a_daemon_that_is_killed_in_mid_job_costs_nothing():
