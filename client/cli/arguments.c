@@ -73,7 +73,7 @@ static const char *choose(int flag, const char *value, int first, const char *wa
 static const char *parse_scalar(const char *value, scalar *out)
 {
     number n;
-    const bool is_good = number_parse((span){value, value + strlen(value)}, 0, &n);
+    const bool is_good = number_parse(span_of(value), 0, &n);
     *out = (scalar){n.parts[0], n.parts[1]};
     return is_good && n.part_count <= 2 && !(n.spelling & (SPELT_COMMA | SPELT_TOO_LARGE))
                ? NULL
@@ -120,8 +120,8 @@ static const char *apply(arguments *out, int flag, const char *value)
         out->seed = strtoull(value, &end, 10);
         return !isdigit((unsigned char)*value) || *end || errno ? "a whole number" : NULL;
     case FLAG_BLOCK:
-        return number_parse_count((span){value, value + strlen(value)}, &out->block) &&
-                       out->block > 0 && out->block <= MAX_BLOCK
+        return number_parse_count(span_of(value), &out->block) && out->block > 0 &&
+                       out->block <= MAX_BLOCK
                    ? NULL
                    : "from 1 to 16384";
     default:

@@ -120,10 +120,8 @@ status run_info(work *w)
         return w->error.code;
     const status found = try_aloud(&list, &w->daemon);
     fflush(stdout);
-    if (found != STATUS_OK && (found != STATUS_NO_DAEMON || list.are_named)) {
-        failure_set(&w->error, found, "", "%s", gpublas_last_error());
-        return found;
-    }
+    if (found != STATUS_OK && (found != STATUS_NO_DAEMON || list.are_named))
+        return daemon_check((gpublas_status)found, &w->error);
     /* With no daemon, a private one shows what this machine can do. */
     if (daemon_connect(&w->daemon, NULL, true, &w->error) != STATUS_OK)
         return w->error.code;

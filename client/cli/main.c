@@ -1,6 +1,7 @@
 /* gpublas-cli: from the arguments to a command, and leaving nothing behind. */
 #include "client/cli/commands.h"
 #include "client/cli/say.h"
+#include "client/cli/signals.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -28,13 +29,6 @@ static void on_fatal_signal(int number)
 static void do_nothing(int number)
 {
     (void)number;
-}
-
-/* One that is ignored, as under nohup, stays so. */
-static void catch_signal(int number, void (*handler)(int))
-{
-    if (signal(number, handler) == SIG_IGN)
-        signal(number, SIG_IGN);
 }
 
 static void clean_up_on_signals(void)

@@ -4,8 +4,7 @@
 
 bool armadillo_recognises(const source *s)
 {
-    span text = s->content;
-    span_skip(&text, "\xef\xbb\xbf");
+    span text = span_without_bom(s->content);
     return span_bytes(text) >= strlen("ARMA_MAT_TXT") && span_skip(&text, "ARMA_") &&
            text.start[3] == '_';
 }
@@ -55,7 +54,7 @@ status armadillo_read(const source *s, matrix *m)
         return source_adopt_rest(s, lines.rest.start, m);
     m->encoding = encoding_of(matrix_type(m));
     m->row_major = true;
-    if (source_allocate(s, lines.number, matrix_bytes(m) / m->encoding.bytes, m) != STATUS_OK ||
+    if (source_allocate(s, lines.number, matrix_claimed_count(m), m) != STATUS_OK ||
         scanner_rows(&lines, m) != STATUS_OK)
         return s->error->code;
     if (scanner_next_content(&lines, ""))

@@ -59,7 +59,7 @@ static status choose(const turn *t, const char *flag, const char *list, const ch
     char word[FLAG_WORD_BYTES];
     if (pick(t, flag, list, word) != STATUS_OK)
         return STATUS_ARGUMENT;
-    const int found = span_find((span){word, word + strlen(word)}, words);
+    const int found = span_find(span_of(word), words);
     *out = (char)(found < 0 ? 0 : meanings[found]);
     return found >= 0 || !list || strcmp(word, "auto") == 0 ? STATUS_OK
                                                             : refuse(t, flag, word, wanted);
@@ -85,8 +85,7 @@ status flags_describe_table(const file_flags *flags, int index, int count, table
         return error->code;
     out->row_names = (answer)names;
     out->has_skipped_lines = flags->skip_lines && strcmp(lines, "auto") != 0;
-    if (out->has_skipped_lines &&
-        !number_parse_count((span){lines, lines + strlen(lines)}, &out->skipped_lines))
+    if (out->has_skipped_lines && !number_parse_count(span_of(lines), &out->skipped_lines))
         return refuse(&t, "skip-lines", lines, "a number of lines, or auto");
     return STATUS_OK;
 }

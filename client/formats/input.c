@@ -90,7 +90,7 @@ static status load(const char *path, loaded_file *f)
 /* Bare data need not have a control character: 0.1 is 9a 99 99 99 99 99 b9 3f. */
 static bool is_text(span content, bool expects_bare_data)
 {
-    span_skip(&content, "\xef\xbb\xbf");
+    content = span_without_bom(content);
     const int64_t bytes = min64((int64_t)span_bytes(content), SAMPLE_BYTES);
     int64_t high = 0, wordy = 0, line_ends = 0;
     for (const char *at = content.start; at < content.start + bytes; at++) {

@@ -52,6 +52,12 @@ element_type type_promote(element_type a, element_type b);
 /* INT64_MAX on overflow. */
 int64_t matrix_bytes(const matrix *m);
 
+/* For a shape from a file's header, not yet checked: huge where matrix_count would overflow. */
+static inline int64_t matrix_claimed_count(const matrix *m)
+{
+    return matrix_bytes(m) / m->encoding.bytes;
+}
+
 static inline int64_t matrix_count(const matrix *m)
 {
     return m->rows * m->cols;

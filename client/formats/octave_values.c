@@ -49,11 +49,6 @@ static status allocate(scanner *lines, int64_t listed, matrix *m)
     return source_allocate(lines->source, lines->number, listed, m);
 }
 
-static int64_t all_of(const matrix *m)
-{
-    return matrix_bytes(m) / m->encoding.bytes;
-}
-
 /* The line's last word. */
 static status read_element(scanner *lines, const matrix *m, int64_t row, int64_t col)
 {
@@ -82,7 +77,7 @@ static status read_by_columns(scanner *lines, matrix *m)
     if (next_line(lines, "") != STATUS_OK ||
         scanner_count(lines, "a size", &m->rows) != STATUS_OK ||
         scanner_count(lines, "a size", &m->cols) != STATUS_OK ||
-        allocate(lines, all_of(m), m) != STATUS_OK)
+        allocate(lines, matrix_claimed_count(m), m) != STATUS_OK)
         return STATUS_ARGUMENT;
     for (int64_t i = 0; i < matrix_count(m); i++)
         if (next_line(lines, "") != STATUS_OK ||
@@ -99,7 +94,8 @@ static status read_full(scanner *lines, matrix *m)
         return read_by_columns(lines, m);
     }
     m->row_major = true;
-    if (read_shape(lines, m) != STATUS_OK || allocate(lines, all_of(m), m) != STATUS_OK)
+    if (read_shape(lines, m) != STATUS_OK ||
+        allocate(lines, matrix_claimed_count(m), m) != STATUS_OK)
         return STATUS_ARGUMENT;
     return scanner_rows(lines, m);
 }

@@ -6,8 +6,7 @@
 
 scanner scanner_open(const source *s)
 {
-    span text = s->content;
-    span_skip(&text, "\xef\xbb\xbf");
+    span text = span_without_bom(s->content);
     if (span_bytes(text) > 0 && text.end[-1] == '\x1a') /* DOS's end of file */
         text.end--;
     s->audience->total = (int64_t)span_bytes(s->content);

@@ -12,6 +12,11 @@ typedef struct {
     const char *start, *end;
 } span;
 
+static inline span span_of(const char *text)
+{
+    return (span){text, text + strlen(text)};
+}
+
 static inline size_t span_bytes(span s)
 {
     return (size_t)(s.end - s.start);
@@ -67,6 +72,12 @@ static inline bool span_skip(span *s, const char *text)
     const bool found = span_begins(*s, text);
     s->start += found ? strlen(text) : 0;
     return found;
+}
+
+static inline span span_without_bom(span s)
+{
+    span_skip(&s, "\xef\xbb\xbf");
+    return s;
 }
 
 static inline bool span_has(span s, const char *text)

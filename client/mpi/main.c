@@ -1,5 +1,6 @@
 /* gpublas-mpi: its arguments, and ending with one message and no partial output. */
 #include "client/cli/say.h"
+#include "client/cli/signals.h"
 #include "client/mpi/job.h"
 #include "client/mpi/ranks.h"
 
@@ -53,8 +54,7 @@ static void prepare(const arguments *a)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     for (int i = 0; i < COUNT_OF(fatal); i++)
-        if (signal(fatal[i], on_fatal_signal) == SIG_IGN)
-            signal(fatal[i], SIG_IGN);
+        catch_signal(fatal[i], on_fatal_signal);
     signal(SIGXFSZ, SIG_IGN);
     /* The drop-in reads these at its first call. */
     setenv("GPUBLAS_OFFLOAD", "always", 1);
