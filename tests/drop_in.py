@@ -7,16 +7,14 @@ import subprocess
 from typing import NamedTuple
 
 import pytest
-from conftest import BUILD
+from conftest import BUILD, SANITIZED
 
 PRELOADED = BUILD / "lib/libgpublas-blas.so.1"
 AS_SYSTEM = BUILD / "lib/gpublas/libblas.so.3"
 REFERENCE = pathlib.Path(os.environ["GPUBLAS_REFERENCE_BLAS"])
 PROGRAMS = pathlib.Path(__file__).parent / "programs"
 
-unsanitized = pytest.mark.skipif(
-    bool(os.environ.get("GPUBLAS_SANITIZE")), reason="the programs are not built with sanitizers"
-)
+unsanitized = pytest.mark.skipif(SANITIZED, reason="the programs are not built with sanitizers")
 
 
 class Outcome(NamedTuple):

@@ -14,7 +14,7 @@ import time
 
 import msgpack
 import pytest
-from conftest import BACKEND, BUILD, Daemon, run_cli, short_folder, wait_for
+from conftest import BACKEND, BUILD, SANITIZED, Daemon, run_cli, short_folder, wait_for
 from wire import (
     ERROR,
     LOST,
@@ -287,7 +287,7 @@ def test_a_daemon_that_was_suspended_blames_nobody(folder):
         assert client.receive()["data"] == doubles(2, 4)
 
 
-@pytest.mark.skipif(bool(os.environ["GPUBLAS_SANITIZE"]), reason="sanitizers need address space")
+@pytest.mark.skipif(SANITIZED, reason="sanitizers need address space")
 def test_running_out_of_memory_does_not_end_it(folder):
     # With one arena, the limit bites on small allocations too.
     with Daemon(folder, env={**os.environ, "MALLOC_ARENA_MAX": "1"}) as daemon:

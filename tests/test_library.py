@@ -6,11 +6,9 @@ import re
 import subprocess
 
 import pytest
-from conftest import BUILD
+from conftest import BUILD, SANITIZED
 
-pytestmark = pytest.mark.skipif(
-    bool(os.environ.get("GPUBLAS_SANITIZE")), reason="sanitizers add symbols and libraries"
-)
+pytestmark = pytest.mark.skipif(SANITIZED, reason="sanitizers add symbols and libraries")
 
 ROOT = pathlib.Path(__file__).parent.parent
 
