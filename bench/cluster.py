@@ -19,7 +19,7 @@ from statistics import median
 import cupy
 import numpy as np
 from common import Row, Table, own_daemon
-from libraries import TOOLKIT, cublas_name
+from libraries import nvblas_path, nvblas_settings
 from run import describe_machine
 from small import own_mps, used_mib
 
@@ -95,16 +95,13 @@ class Jobs:
         mps: bool = False,
         huge: bool = False,
     ) -> list[float]:
-        library = TOOLKIT / "lib64" / cublas_name().replace("cu", "nv")
         with contextlib.ExitStack() as stack:
             file = stack.enter_context(tempfile.NamedTemporaryFile("w"))
-            print("NVBLAS_LOGFILE /dev/null\nNVBLAS_CPU_BLAS_LIB libopenblas.so.0", file=file)
-            print(f"NVBLAS_GPU_LIST 0\nNVBLAS_TILE_DIM {tile}", file=file)
-            print("NVBLAS_AUTOPIN_MEM_ENABLED" * pins, file=file, flush=True)
+            print(nvblas_settings(tile, pins), end="", file=file, flush=True)
             shared = stack.enter_context(own_mps()) if mps else {}
             settings = {
                 **{key: value for key, value in shared.items() if key.startswith("CUDA_MPS")},
-                "LD_PRELOAD": f"{library}:{self.build / 'bench/wide_panels.so'}",
+                "LD_PRELOAD": f"{nvblas_path()}:{self.build / 'bench/wide_panels.so'}",
                 "NVBLAS_CONFIG_FILE": file.name,
                 "PANEL_WIDTH": width,
                 **(HUGE_PAGES if huge else {}),

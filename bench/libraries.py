@@ -129,21 +129,26 @@ class CublasXt:
         return lambda: must(function(self.handle, *words))
 
 
+def nvblas_path() -> Path:
+    return TOOLKIT / "lib64" / cublas_name().replace("cu", "nv")
+
+
+def nvblas_settings(tile: int, pins: bool) -> str:
+    return (
+        "NVBLAS_LOGFILE /dev/null\nNVBLAS_CPU_BLAS_LIB libopenblas.so.0\n"
+        f"NVBLAS_GPU_LIST 0\nNVBLAS_TILE_DIM {tile}\n"
+    ) + "NVBLAS_AUTOPIN_MEM_ENABLED\n" * pins
+
+
 class Nvblas:
     """It reads its settings once, when it is loaded, so each setting gets a copy of the library."""
 
     def __init__(self, tile: int, pins: bool) -> None:
-        original = TOOLKIT / "lib64" / cublas_name().replace("cu", "nv")
         with tempfile.TemporaryDirectory() as name:
             settings = Path(name) / "nvblas.conf"
-            settings.write_text(
-                f"NVBLAS_LOGFILE /dev/null\nNVBLAS_CPU_BLAS_LIB libopenblas.so.0\n"
-                f"NVBLAS_GPU_LIST 0\nNVBLAS_TILE_DIM {tile}\n"
-                + "NVBLAS_AUTOPIN_MEM_ENABLED\n"
-                * pins
-            )
+            settings.write_text(nvblas_settings(tile, pins))
             os.environ["NVBLAS_CONFIG_FILE"] = str(settings)
-            self.library = ctypes.CDLL(shutil.copy(original, name))
+            self.library = ctypes.CDLL(shutil.copy(nvblas_path(), name))
             ones = np.ones((1024, 1024))
             size = len(ones)
             self.bind(
