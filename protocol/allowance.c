@@ -25,8 +25,7 @@ static const char *find_line(const char *path, const char *prefix, char line[PAT
     return rest;
 }
 
-/* The file holds a limit or "max", and perhaps what to divide it by. */
-static int64_t least_limit(const char *mount, const char *group, const char *file)
+int64_t cgroup_limit(const char *mount, const char *group, const char *file)
 {
     int64_t least = INT64_MAX;
     for (int length = (int)strlen(group); length >= 0; length--) {
@@ -43,16 +42,11 @@ static int64_t least_limit(const char *mount, const char *group, const char *fil
     return least;
 }
 
-int64_t cgroup_cores(const char *mount, const char *group)
-{
-    return least_limit(mount, group, "cpu.max");
-}
-
 static int64_t own_limit(const char *file)
 {
     char line[PATH_MAX];
     const char *group = find_line("/proc/self/cgroup", "0::", line);
-    return group ? least_limit("/sys/fs/cgroup", group, file) : INT64_MAX;
+    return group ? cgroup_limit("/sys/fs/cgroup", group, file) : INT64_MAX;
 }
 
 int64_t usable_ram_bytes(void)
@@ -60,7 +54,7 @@ int64_t usable_ram_bytes(void)
     return min64(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), own_limit("memory.max"));
 }
 
-static int64_t ranks_on_this_machine(void)
+int64_t ranks_on_this_machine(void)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
                                             "MV2_COMM_WORLD_LOCAL_SIZE",
@@ -76,10 +70,10 @@ static int64_t ranks_on_this_machine(void)
 int64_t usable_cores(void)
 {
     cpu_set_t allowed;
-    const int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                              ? CPU_COUNT(&allowed)
-                              : sysconf(_SC_NPROCESSORS_ONLN);
-    const int64_t shared = min64(sysconf(_SC_NPROCESSORS_ONLN), own_limit("cpu.max"));
+    const int64_t online = sysconf(_SC_NPROCESSORS_ONLN);
+    const int64_t cores =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : online;
+    const int64_t shared = min64(online, own_limit("cpu.max"));
     /* Twice the share, as the ranks are seldom all busy at once. */
     return min64(min64(cores, shared), divide_up(2 * shared, ranks_on_this_machine()));
 }

@@ -9,7 +9,11 @@ int64_t usable_cores(void);
 
 int64_t usable_ram_bytes(void);
 
-/* The tightest cpu.max from `group` up to the root at `mount`, in cores; INT64_MAX if none. */
-int64_t cgroup_cores(const char *mount, const char *group);
+/* By what an MPI launcher or Slurm says; else 1. */
+int64_t ranks_on_this_machine(void);
+
+/* The tightest limit from `group` up to the root at `mount`; INT64_MAX if none. Each one's file
+ * holds a limit or "max", and perhaps what to divide it by. */
+int64_t cgroup_limit(const char *mount, const char *group, const char *file);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "protocol/numbers.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <time.h>
 
@@ -25,6 +26,16 @@ static inline int64_t clock_us(void)
 static inline struct timespec timespec_from_us(int64_t us)
 {
     return (struct timespec){.tv_sec = us / 1000000, .tv_nsec = us % 1000000 * 1000};
+}
+
+/* False if the mutex is not to be had in that time. */
+static inline bool lock_within(pthread_mutex_t *mutex, int64_t wait_us)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const struct timespec deadline =
+        timespec_from_us(now.tv_sec * 1000000 + now.tv_nsec / 1000 + wait_us);
+    return pthread_mutex_timedlock(mutex, &deadline) == 0;
 }
 
 /* Between two looks. */

@@ -25,12 +25,16 @@ typedef struct {
     roster roster;
     doors doors;
     reload reload;
-    bool stopping;
 } server;
 
 static server *server_of(const void *handle)
 {
     return ((const uv_handle_t *)handle)->loop->data;
+}
+
+static bool is_stopping(const server *s)
+{
+    return s->roster.state == STATE_STOPPING || s->roster.state == STATE_FAILED;
 }
 
 static void on_tick(uv_timer_t *handle)
@@ -43,7 +47,7 @@ static void on_tick(uv_timer_t *handle)
 static void on_last_gone(roster *r)
 {
     const server *s = r->loop->data;
-    if (s->stopping)
+    if (is_stopping(s))
         uv_stop(r->loop);
 }
 
@@ -76,7 +80,6 @@ static void on_deadline(uv_timer_t *handle)
 
 static void stop(server *s, daemon_state why, int64_t within_s)
 {
-    s->stopping = true;
     s->roster.state = why;
     supervisor_note_stopping();
     exit_within(within_s + EXIT_S);
@@ -90,10 +93,10 @@ static void stop(server *s, daemon_state why, int64_t within_s)
 static void on_signal(uv_signal_t *handle, int number)
 {
     server *s = server_of(handle);
-    if (number == SIGHUP && !s->stopping) {
+    if (number == SIGHUP && !is_stopping(s)) {
         supervisor_note_reloading();
         reload_begin(&s->reload);
-    } else if (!s->stopping) {
+    } else if (!is_stopping(s)) {
         log_line(LEVEL_INFO, "%s: finishing the calls in flight",
                  number == SIGINT ? "SIGINT" : "SIGTERM");
         stop(s, STATE_STOPPING,
@@ -109,7 +112,7 @@ static void on_reloaded(reload *r)
     ledger_set_quotas(s->roster.ledger, &r->in_force->quotas);
     s->roster.memory_was_freed = true;
     roster_feed_the_starved(&s->roster);
-    if (!s->stopping)
+    if (!is_stopping(s))
         supervisor_note_ready();
 }
 
@@ -117,7 +120,7 @@ static void on_answers(uv_async_t *handle)
 {
     server *s = server_of(handle);
     roster_deliver(&s->roster);
-    if (s->executor.device_failed && !s->stopping)
+    if (s->executor.device_failed && !is_stopping(s))
         stop(s, STATE_FAILED, SHUTDOWN_AFTER_FAILURE_S);
 }
 

@@ -256,8 +256,8 @@ static void the_tightest_cgroup_quota_bounds_the_cores(void **state)
         FILE *file = fopen(paths[i], "we");
         require(file && fputs(quotas[i], file) >= 0 && fclose(file) == 0, "cannot write a file");
     }
-    assert_int_equal(cgroup_cores(common_daemon.folder, "/a/b/c"), 3);
-    assert_int_equal(cgroup_cores(common_daemon.folder, "/"), INT64_MAX);
+    assert_int_equal(cgroup_limit(common_daemon.folder, "/a/b/c", "cpu.max"), 3);
+    assert_int_equal(cgroup_limit(common_daemon.folder, "/", "cpu.max"), INT64_MAX);
     for (int i = 2; i >= 0; i--) {
         unlink(paths[i]);
         *strrchr(paths[i], '/') = '\0';

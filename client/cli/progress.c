@@ -36,12 +36,7 @@ static void draw(const progress *p, int frame)
 
 static bool is_hidden_within(progress *p, int64_t wait_us)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    const struct timespec deadline =
-        timespec_from_us(now.tv_sec * 1000000 + now.tv_nsec / 1000 + wait_us);
-    return pthread_mutex_timedlock(&p->until_hidden, &deadline) == 0 &&
-           pthread_mutex_unlock(&p->until_hidden) == 0;
+    return lock_within(&p->until_hidden, wait_us) && pthread_mutex_unlock(&p->until_hidden) == 0;
 }
 
 static void *paint(void *context)
