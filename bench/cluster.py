@@ -25,7 +25,7 @@ from small import own_mps, used_mib
 
 SIZE, RANKS, CALLS = 16384, 8, 3
 SMALLER_JOBS = ((1, 16384), (2, 8192), (4, 8192), (8, 8192), (4, 16384))
-HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # as the drop-in has for its panels
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # as the drop-in has for PBLAS's buffers
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -72,15 +72,10 @@ class Jobs:
         return self.pdgemm({}, self.cli, "run", "--", ranks=ranks, size=size, calls=CALLS + 1)
 
     def no_arithmetic(self, ranks: int, size: int) -> list[float]:
-        """With the panels that the drop-in chooses."""
-        library = self.build / "bench/no_arithmetic.so"
-        settings = {
-            "LD_PRELOAD": library,
-            "PANEL_WIDTH": size // 4,
-            "PDGEMM_UNCHECKED": 1,
-            **HUGE_PAGES,
-        }
-        return self.pdgemm(settings, ranks=ranks, size=size, calls=2)[1:]
+        libraries = "bench/no_arithmetic.so", "lib/libgpublas-blas.so.1"
+        preload = ":".join(str(self.build / each) for each in libraries)
+        settings = {"LD_PRELOAD": preload, "PDGEMM_UNCHECKED": 1}
+        return self.pdgemm(settings, ranks=ranks, size=size)[1:]
 
     def openblas(self, width: int, size: int) -> list[float]:
         settings = {"LD_PRELOAD": self.build / "bench/wide_panels.so", "PANEL_WIDTH": width}

@@ -59,6 +59,14 @@ static status name_buffer(const connection *to, outgoing *o, int index, failure 
     return validate_range(c, &o->footprint, index, named->offset_bytes, range->bytes, error);
 }
 
+/* What a lost daemon leaves in a shared array is undefined, so one that must be recovered is
+ * treated as ordinary. */
+static bool is_recorded_output(const outgoing *o, int index)
+{
+    return o->transfer.record && o->footprint.operands[index].written &&
+           !is_on_device(o->ranges[index].kind);
+}
+
 /* So that an input given twice travels once. */
 static void find_twin(outgoing *o, int index)
 {
@@ -85,7 +93,7 @@ static status check(const connection *to, outgoing *o, failure *error)
         starts[i] = (uintptr_t)c->operands[i].pointer;
         if (!extent_is_used(&o->footprint.operands[i]))
             c->operands[i].kind = OPERAND_NULL;
-        else if (is_ordinary(to, &o->ranges[i]))
+        else if (is_ordinary(to, &o->ranges[i]) || is_recorded_output(o, i))
             find_twin(o, i);
         else
             result = name_buffer(to, o, i, error);

@@ -1,15 +1,9 @@
 #include "client/transfer.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 /* An output this large would not stay in the cache anyway. */
 #define UNCACHED_OUTPUT_BYTES (8 * MIB)
-enum { LINE_BYTES = 64, MIN_UNCACHED_RUN_BYTES = 512 };
 
 bool transfer_reserve_units(const transfer *t, int64_t count)
 {
@@ -38,35 +32,12 @@ void transfer_gather(const transfer *t, int operand, rect part, char *packed)
         t->moved->up += part.rows * part.cols * r->element_bytes;
 }
 
-/* Ordinary stores first read each line that they overwrite. Streaming stores do not, which more
- * than doubles the speed of a download. */
-static void copy_past_cache(strided_copy c)
-{
-#ifdef __SSE2__
-    for (int64_t i = 0; i < c.height; i++) {
-        char *to = c.to.start + i * c.to.pitch_bytes;
-        const char *from = c.from.start + i * c.from.pitch_bytes;
-        const size_t head = -(uintptr_t)to % LINE_BYTES;
-        const size_t end = head + ((size_t)c.width_bytes - head) / LINE_BYTES * LINE_BYTES;
-        memcpy(to, from, head);
-        for (size_t at = head; at < end; at += sizeof(__m128i))
-            _mm_stream_si128((__m128i *)(to + at), _mm_loadu_si128((const __m128i *)(from + at)));
-        memcpy(to + end, from + end, (size_t)c.width_bytes - end);
-    }
-    _mm_sfence();
-#else
-    strided_copy_run(c);
-#endif
-}
-
 void transfer_scatter(const transfer *t, int operand, rect part, const char *packed)
 {
     const region *r = &t->footprint->operands[operand].region;
-    const strided_copy copy =
-        strided_copy_merged(region_scatter(r, t->call->operands[operand].pointer, part, packed));
-    if (strided_copy_is_plain(&copy) && region_packed_bytes(r) >= UNCACHED_OUTPUT_BYTES &&
-        copy.width_bytes >= MIN_UNCACHED_RUN_BYTES)
-        copy_past_cache(copy);
+    const strided_copy copy = region_scatter(r, t->call->operands[operand].pointer, part, packed);
+    if (region_packed_bytes(r) >= UNCACHED_OUTPUT_BYTES)
+        strided_copy_stream(copy);
     else
         strided_copy_run(copy);
     if (t->moved)

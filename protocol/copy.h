@@ -67,4 +67,8 @@ PORTABLE strided_copy strided_copy_merged(strided_copy c)
 
 void strided_copy_run(strided_copy copy);
 
+/* The same, for a target that would not stay in the cache. Ordinary stores first read each line
+ * that they overwrite. Streaming stores do not, which more than doubles the speed. */
+void strided_copy_stream(strided_copy copy);
+
 #endif

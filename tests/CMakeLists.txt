@@ -26,7 +26,7 @@ add_custom_target(rigged_daemon ALL
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:gpublasd> rigged/bin/gpublasd)
 
 foreach(name routines large plan region codec numbers extensions arguments memory names async
-    ring processes units fairness forecast drop_in_faults candidates panels)
+    ring processes units fairness forecast drop_in_faults candidates panels panel_memory)
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE support planner cpu_backend)
   target_compile_options(test_${name} PRIVATE -Wno-unused-parameter) # cmocka's `state`
@@ -43,8 +43,11 @@ foreach(name routines large plan region codec numbers extensions arguments memor
 endforeach()
 
 target_link_options(test_units PRIVATE LINKER:--wrap=transfer_scatter)
-target_sources(test_panels PRIVATE ../client/blas/panel_width.c)
+target_sources(test_panels PRIVATE ../client/blas/panel_copy.c ../client/blas/panel_width.c)
+target_sources(test_panel_memory PRIVATE ../client/blas/panel_memory.c)
+target_link_libraries(test_panel_memory PRIVATE drop_in_core)
 target_link_libraries(test_forecast PRIVATE drop_in_core)
+target_sources(test_drop_in_faults PRIVATE ../client/blas/panel_memory.c)
 target_link_libraries(test_drop_in_faults PRIVATE drop_in_core reference_names)
 target_link_options(test_drop_in_faults PRIVATE LINKER:--wrap=transfer_scatter,--wrap=uplink_call)
 

@@ -1,6 +1,7 @@
 /* The drop-in BLAS, with every call offloaded, when the daemon or the program misbehaves. */
 #include "tests/support/daemon.h"
 
+#include "client/blas/panel_memory.h"
 #include "client/blas/uplink.h"
 #include "protocol/backoff.h"
 #include "tests/support/trial.h"
@@ -308,6 +309,49 @@ static void directed_rounding_and_overlapping_operands_stay_local(void **state)
     daemon_stop(&d);
 }
 
+/* Adds to a panel of ones, which is also the product's first input. */
+static void update_panel(double *panel, double wanted)
+{
+    double *b = filled(COUNT, 2);
+    cblas_dgemm(LAYOUT_COL, TRANS_NONE, TRANS_NONE, SIZE, SIZE, SIZE, 1, panel, SIZE, b, SIZE, 1,
+                panel + COUNT, SIZE);
+    assert_all(panel + COUNT, COUNT, wanted);
+    free(b);
+}
+
+static double *borrow_ones(void)
+{
+    double *panel = (double *)panel_memory_borrow(MIB);
+    require(panel, "there is no panel");
+    for (int i = 0; i < 2 * COUNT; i++)
+        panel[i] = 1;
+    return panel;
+}
+
+static void a_borrowed_panel_outlives_its_daemon_and_the_next_gets_a_new_one(void **state)
+{
+    test_daemon d = adopt(daemon_start("--device-memory", "256K", NULL));
+    double *panel = borrow_ones();
+    victim = d.pid;
+    fatal_signal = SIGKILL;
+    units_to_live = 1;
+    update_panel(panel, 1 + 2 * SIZE);
+    assert_int_equal(last_fate, FATE_LOST);
+    daemon_end(&d, SIGKILL);
+
+    d = adopt(daemon_start(NULL));
+    update_panel(panel, 1 + 4 * SIZE);
+    assert_int_equal(last_fate, FATE_OFFLOADED);
+    panel_memory_return();
+    gpublas_handle h = daemon_connect(&d);
+    const int64_t before = info_of(h).pinned_used_bytes;
+    update_panel(borrow_ones(), 1 + 2 * SIZE);
+    assert_true(info_of(h).pinned_used_bytes >= before + MIB);
+    panel_memory_return();
+    assert_ok(gpublas_close(h));
+    daemon_stop(&d);
+}
+
 int main(void)
 {
     setenv("GPUBLAS_OFFLOAD", "always", 1);
@@ -326,6 +370,7 @@ int main(void)
         cmocka_unit_test(a_program_may_close_every_descriptor_and_use_their_numbers),
         cmocka_unit_test(errno_and_the_floating_point_environment_stay),
         cmocka_unit_test(directed_rounding_and_overlapping_operands_stay_local),
+        cmocka_unit_test(a_borrowed_panel_outlives_its_daemon_and_the_next_gets_a_new_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
-/* How wide ScaLAPACK's panels are made. */
+/* How wide ScaLAPACK's panels are made, and how they are copied. */
+#include "client/blas/panel_copy.h"
 #include "client/blas/panel_width.h"
 #include "tests/support/check.h"
+#include "tests/support/dice.h"
 
 #include <limits.h>
 
@@ -33,12 +35,56 @@ static void a_tall_matrixs_panel_still_fits_an_int(void **state)
     }
 }
 
+static char *drawn(dice *d, int64_t count, element_type type)
+{
+    char *values = must_calloc(count, type_bytes(type));
+    for (int64_t i = 0; i < count; i++)
+        scalar_store(values + i * type_bytes(type), type,
+                     (scalar){(double)roll(d, 1, 9999), (double)roll(d, 1, 9999)});
+    return values;
+}
+
+static void a_copy_turns_every_element_and_leaves_the_padding(void **state)
+{
+    dice d = dice_new(1);
+    for (int round = 0; round < 96; round++) {
+        panel_copy c = {.type = (element_type)(round % PRECISION_COUNT),
+                        .rows = roll(&d, 1, one_in(&d, 4) ? 9 : 700),
+                        .cols = roll(&d, 1, 300),
+                        .transposes = round & 4,
+                        .conjugates = (round & 12) == 12};
+        const int64_t bytes = type_bytes(c.type);
+        c.to_ld = c.rows + roll(&d, 0, 2);
+        c.from_ld = (c.transposes ? c.cols : c.rows) + roll(&d, 0, 2);
+        c.to = drawn(&d, c.to_ld * c.cols, c.type);
+        c.from = drawn(&d, c.from_ld * (c.transposes ? c.rows : c.cols), c.type);
+        char *wanted = must_calloc(c.to_ld * c.cols, bytes);
+        memcpy(wanted, c.to, (size_t)(c.to_ld * c.cols * bytes));
+        for (int64_t j = 0; j < c.cols; j++) {
+            for (int64_t i = 0; i < c.rows; i++) {
+                scalar value = scalar_load(
+                    c.from + bytes * (c.transposes ? j + i * c.from_ld : i + j * c.from_ld),
+                    c.type);
+                value.im *= c.conjugates ? -1 : 1;
+                scalar_store(wanted + bytes * (i + j * c.to_ld), c.type, value);
+            }
+        }
+        assert_true(panel_copy_run(&c, 1 + round / 32));
+        require(memcmp(c.to, wanted, (size_t)(c.to_ld * c.cols * bytes)) == 0, "round %d is wrong",
+                round);
+        free(c.to);
+        free(c.from);
+        free(wanted);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(panels_grow_with_the_product_up_to_a_point),
         cmocka_unit_test(they_are_no_wider_than_the_thinnest_size),
         cmocka_unit_test(a_tall_matrixs_panel_still_fits_an_int),
+        cmocka_unit_test(a_copy_turns_every_element_and_leaves_the_padding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,11 +3,12 @@
 import pathlib
 import re
 import shutil
+import sys
 
 import pytest
-from conftest import BUILD, CLI, Daemon
-from drop_in import REFERENCE, build_tripwire, unsanitized
-from ranks import mpirun, with_mpi
+from conftest import BUILD, CLI, Daemon, wait_for
+from drop_in import PROGRAMS, REFERENCE, build_tripwire, unsanitized
+from ranks import finish, mpirun, start, with_mpi
 
 pytestmark = [with_mpi, unsanitized, pytest.mark.usefixtures("files")]
 
@@ -57,6 +58,31 @@ def test_panels_are_wide_with_a_gpu_and_else_as_they_were(gpu):
 def test_ranks_agree_on_the_width_when_only_some_have_a_gpu(gpu):
     others = ":", "-n", "3", "env", "GPUBLAS_SERVER=/nonexistent", *PDGEMM
     assert panels(mpirun(1, *PDGEMM, *others, env=settings(gpu.socket))) == [3] * 4
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(2, 2), (2, 3)])
+def test_wide_panels_give_numpys_results(gpu, rows, cols):
+    script = sys.executable, PROGRAMS / "with_scalapack.py", str(rows), str(cols)
+    said = mpirun(
+        rows * cols,
+        *RUN,
+        *script,
+        env=settings(gpu.socket, GPUBLAS_COPY_THREADS=2, OPENBLAS_NUM_THREADS=1),
+    )
+    assert len(counts(said, "zgemm")) == rows * cols
+
+
+def test_gemms_panels_are_pinned_and_outlive_their_daemon(folder):
+    slots, panels = 6 * 2**21, 2 * 548 * 512 * 8
+    victim = Daemon(folder, rigged=True)
+    try:
+        (folder / "hold").touch()
+        job = start(4, *PDGEMM, env=settings(victim.socket, "always", GPUBLAS_COPY_THREADS=1))
+        wait_for(lambda: victim.status()["health"]["pinned_used"] >= 4 * (slots + panels))
+    finally:
+        victim.process.kill()
+        victim.process.wait()
+    assert counts(finish(job), "dgemm") == [(3, 0)] * 4
 
 
 def test_cholesky_with_large_blocks_passes_its_tester(gpu):

@@ -19,7 +19,7 @@ add_names(numpy_2_names scipy_ 64_)
 add_names(scipy_names scipy_ "")
 
 # Only a library that comes before ScaLAPACK can stand in for its functions.
-add_library(scalapack_names OBJECT panel_width.c scalapack.c)
+add_library(scalapack_names OBJECT panel_copy.c panel_memory.c panel_width.c pblas_tools.c scalapack.c)
 target_link_libraries(scalapack_names PRIVATE drop_in_core)
 target_compile_options(scalapack_names PRIVATE -Wno-missing-prototypes)
 

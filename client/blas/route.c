@@ -237,3 +237,9 @@ bool route_would_offload(void)
     thread_leave(&thread);
     return offload == OFFLOAD_ALWAYS || f == FATE_OFFLOADED || f == FATE_BUSY;
 }
+
+int route_copy_threads(void)
+{
+    pthread_once(&started, start);
+    return forecasts.copy_threads;
+}

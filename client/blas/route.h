@@ -28,4 +28,7 @@ void route_end(passage *way);
 /* Whether large calls would go to a daemon now. It may connect to find out. */
 bool route_would_offload(void);
 
+/* How many threads this process should copy with. */
+int route_copy_threads(void);
+
 #endif

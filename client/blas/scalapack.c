@@ -4,40 +4,27 @@
  * always called by all of them. So a grid agrees when it is made. And `pilaenv_` does not know how
  * large a panel would get, so the routines are wrapped, and it answers differently only inside one.
  */
-#include "client/blas/cpu_library.h"
+#include "client/blas/scalapack.h"
+
+#include "client/blas/panel_memory.h"
 #include "client/blas/panel_width.h"
 #include "client/blas/route.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+#include <string.h>
 #include <unistd.h>
-
-#define EXPORTED __attribute__((visibility("default")))
-
-#define HUGE_PAGE_BYTES (2 * MIB)
 
 enum { MAX_CONTEXTS = 4096, MAX_ARGUMENTS = 19, MAX_WISH = 1 << 16 };
 
 /* A descriptor's fields. */
 enum { KIND, CONTEXT, ROWS, COLS, ROW_BLOCK, COL_BLOCK, FIRST_ROW, FIRST_COL };
 
-/* As in entry.h, passing whole words on keeps a ScaLAPACK with 64-bit integers right. */
-typedef int64_t word;
-typedef void *in;
-
 static struct {
     int32_t wish, edge;
 } grids[MAX_CONTEXTS];
 
-static _Thread_local int width_in_force;
-
-static any_function *own_function(_Atomic(any_function *) *known, const char *name)
-{
-    if (!*known)
-        *known = cpu_library_handler(name);
-    return *known;
-}
+_Thread_local widened_call widened;
 
 static int own_wish(void)
 {
@@ -88,24 +75,11 @@ EXPORTED void blacs_gridmap_(int32_t *context, in map, in ld, int32_t *rows, int
 EXPORTED word pilaenv_(in context, in precision, size_t length)
 {
     static _Atomic(any_function *) own;
-    if (width_in_force)
-        return width_in_force;
+    if (widened.width)
+        return widened.width;
     if (!own)
         own = cpu_library_next("pilaenv_");
     return own ? ((int32_t(*)(in, in, size_t))own)(context, precision, length) : SCALAPACK_WIDTH;
-}
-
-/* PBLAS gets fresh memory for each call's panels, and faulting that in by small pages would take
- * longer than the GPU's whole part. */
-EXPORTED char *PB_Cmalloc(word bytes)
-{
-    static _Atomic(any_function *) own;
-    char *memory = ((__typeof__(PB_Cmalloc) *)own_function(&own, "PB_Cmalloc"))(bytes);
-    const int64_t lead = (int64_t)(-(uintptr_t)memory % HUGE_PAGE_BYTES);
-    const int64_t whole_pages = ((int32_t)bytes - lead) / HUGE_PAGE_BYTES;
-    if (width_in_force && memory && whole_pages > 0)
-        madvise(memory + lead, (size_t)(whole_pages * HUGE_PAGE_BYTES), MADV_HUGEPAGE);
-    return memory;
 }
 
 /* Where a family's sizes and descriptors stand among its arguments. A 0 ends a list. */
@@ -136,13 +110,16 @@ static int width_for(const signature *s, in const arguments[], int64_t element_b
 static void widen(_Atomic(any_function *) *own, const char *name, const signature *s,
                   in const a[MAX_ARGUMENTS])
 {
-    const int outer = width_in_force;
+    const widened_call outer = widened;
     void (*routine)(in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in, in) =
         (__typeof__(routine))own_function(own, name);
-    width_in_force = width_for(s, a, name[1] == 's' ? 4 : name[1] == 'z' ? 16 : 8);
+    widened.is_gemm = strcmp(name + 2, "gemm_") == 0;
+    widened.width = width_for(s, a, name[1] == 's' ? 4 : name[1] == 'z' ? 16 : 8);
     routine(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13],
             a[14], a[15], a[16], a[17], a[18]);
-    width_in_force = outer;
+    if (widened.is_gemm)
+        panel_memory_return();
+    widened = outer;
 }
 
 /* By their numbers of arguments. */

@@ -2,6 +2,8 @@
 
 #include "client/discover.h"
 #include "client/dispatch.h"
+#include "client/memory.h"
+#include "protocol/allowance.h"
 #include "protocol/backoff.h"
 
 #include <string.h>
@@ -28,6 +30,12 @@ static struct {
     failure last_failure;
 } state;
 
+/* Closing a connection unmaps its shared arrays, so a lost one waits for the last of them. */
+static struct {
+    connection *owner;
+    int count;
+} arrays;
+
 static _Atomic int64_t warm_until_us;
 static _Atomic bool had_gpu;
 
@@ -43,7 +51,7 @@ static void disconnect(void)
     connection *c = state.connection;
     state.connection = NULL;
     warm_until_us = 0;
-    if (c)
+    if (c && c != arrays.owner)
         connection_close(c);
 }
 
@@ -74,20 +82,9 @@ static fate connect_now(void)
     return had_gpu || forced ? FATE_OFFLOADED : back_off(FATE_CPU_DAEMON);
 }
 
-static bool take_turn(int64_t patience_us)
-{
-    if (forced)
-        return pthread_mutex_lock(&turn) == 0;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    const struct timespec deadline =
-        timespec_from_us(now.tv_sec * 1000000 + now.tv_nsec / 1000 + patience_us);
-    return pthread_mutex_timedlock(&turn, &deadline) == 0;
-}
-
 fate uplink_enter(int64_t patience_us)
 {
-    if (!take_turn(patience_us))
+    if (forced ? pthread_mutex_lock(&turn) != 0 : !lock_within(&turn, patience_us))
         return FATE_BUSY;
     const fate result = state.connection                 ? FATE_OFFLOADED
                         : clock_us() < state.retry_at_us ? state.fate_in_pause
@@ -141,6 +138,52 @@ fate uplink_call(const call *c, const void *const scalars[SCALAR_COUNT], final_u
     state.pause_us = 0;
     warm_until_us = clock_us() + SLOTS_IDLE_MS * INT64_C(1000);
     return FATE_OFFLOADED;
+}
+
+/* Two such arrays for each rank leave half of the quota, so that slots still fit. */
+char *uplink_share(int64_t bytes)
+{
+    if (uplink_enter(0) != FATE_OFFLOADED)
+        return NULL;
+    connection *c = state.connection;
+    void *array = NULL;
+    failure ignored; /* the next call meets a fatal one again */
+    if ((!arrays.owner || arrays.owner == c) &&
+        bytes <= c->hello.pinned_quota_bytes / (4 * ranks_on_this_machine()) &&
+        connection_enter(c, &ignored) == STATUS_OK) {
+        if (memory_alloc_host(c, bytes, &array, &ignored) == STATUS_OK) {
+            arrays.owner = c;
+            arrays.count++;
+        }
+        connection_leave(c);
+    }
+    uplink_leave();
+    return array;
+}
+
+void uplink_unshare(const char *array)
+{
+    pthread_mutex_lock(&turn);
+    connection *c = arrays.owner;
+    failure ignored;
+    if (connection_enter(c, &ignored) == STATUS_OK) {
+        memory_free(c, array, false, &ignored);
+        connection_leave(c);
+    }
+    if (--arrays.count == 0)
+        arrays.owner = NULL;
+    if (!arrays.owner && c != state.connection)
+        connection_close(c);
+    uplink_leave();
+}
+
+bool uplink_arrays_are_stranded(void)
+{
+    if (pthread_mutex_trylock(&turn) != 0)
+        return false;
+    const bool are_stranded = arrays.owner && arrays.owner != state.connection;
+    uplink_leave();
+    return are_stranded;
 }
 
 bool uplink_is_cold(void)

@@ -20,6 +20,12 @@ void uplink_leave(void);
 device_rates uplink_rates(void);
 fate uplink_call(const call *c, const void *const scalars[SCALAR_COUNT], final_units *record);
 
+/* An array that calls read with no copy on the CPU, or NULL. It is host memory until it is
+ * unshared, even once it is *stranded* by the loss of its daemon; till then there is no new one. */
+char *uplink_share(int64_t bytes);
+void uplink_unshare(const char *array);
+bool uplink_arrays_are_stranded(void);
+
 /* Whether the next large call must wait for slots to be pinned. */
 bool uplink_is_cold(void);
 

@@ -1,0 +1,20 @@
+/* Copies a part of a panel with several threads. PBLAS does that with one, while the ranks that
+ * wait for the panel leave their cores idle. Any thread may call. */
+#ifndef CLIENT_BLAS_PANEL_COPY_H
+#define CLIENT_BLAS_PANEL_COPY_H
+
+#include "protocol/numbers.h"
+
+/* Both are stored by columns, and do not overlap. */
+typedef struct {
+    char *to, *from;
+    int64_t to_ld, from_ld;
+    int64_t rows, cols; /* of `to` */
+    element_type type;
+    bool transposes, conjugates; /* the second only with the first */
+} panel_copy;
+
+/* False, with nothing done, if another thread's copy is under way. */
+bool panel_copy_run(const panel_copy *c, int threads);
+
+#endif

@@ -1,0 +1,82 @@
+#include "client/blas/panel_memory.h"
+
+#include "client/blas/route.h"
+#include "client/blas/uplink.h"
+#include "client/crew.h"
+#include "protocol/backoff.h"
+#include "protocol/slots.h"
+
+enum { PANELS = 2 };
+
+#define LEAST_BYTES MIB
+
+typedef struct {
+    char *start;
+    int64_t bytes;
+} panel;
+
+/* The borrower holds it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static panel panels[PANELS];
+static int64_t keep_until_us;
+static bool has_keeper;
+
+static _Thread_local int asked;
+
+static void release(panel *p)
+{
+    if (p->start)
+        uplink_unshare(p->start);
+    *p = (panel){0};
+}
+
+static void release_all(void)
+{
+    for (int i = 0; i < PANELS; i++)
+        release(&panels[i]);
+}
+
+static void *keep(void *unused)
+{
+    pthread_detach(pthread_self());
+    pthread_mutex_lock(&lock);
+    for (int64_t left_us; (left_us = keep_until_us - clock_us()) > 0;) {
+        const struct timespec left = timespec_from_us(left_us);
+        pthread_mutex_unlock(&lock);
+        nanosleep(&left, NULL);
+        pthread_mutex_lock(&lock);
+    }
+    release_all();
+    has_keeper = false;
+    pthread_mutex_unlock(&lock);
+    return unused;
+}
+
+char *panel_memory_borrow(int64_t bytes)
+{
+    if (asked == PANELS || bytes < LEAST_BYTES || !route_would_offload() ||
+        (asked == 0 && pthread_mutex_trylock(&lock) != 0))
+        return NULL;
+    if (asked == 0 && uplink_arrays_are_stranded())
+        release_all();
+    panel *p = &panels[asked++];
+    if (p->bytes < bytes) {
+        release(p);
+        p->start = uplink_share(bytes);
+        p->bytes = p->start ? bytes : 0;
+    }
+    return p->start;
+}
+
+void panel_memory_return(void)
+{
+    if (asked == 0)
+        return;
+    asked = 0;
+    keep_until_us = clock_us() + SLOTS_IDLE_MS * INT64_C(1000);
+    pthread_t keeper;
+    has_keeper = has_keeper || start_quiet_thread(&keeper, keep, NULL, "gpublas-panels");
+    if (!has_keeper)
+        release_all();
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,92 @@
+/* Stands in for the tools with which PBLAS allocates and copies panels. They were made for thin
+ * ones, and with wide ones they take longer than the GPU's whole part. Outside a widened call, each
+ * only passes its arguments on. */
+#include "client/blas/panel_copy.h"
+#include "client/blas/panel_memory.h"
+#include "client/blas/route.h"
+#include "client/blas/scalapack.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE_BYTES (2 * MIB)
+#define LEAST_COPY_BYTES (256 * KIB)
+
+static _Thread_local int64_t last_allocation_bytes;
+
+/* The memory is fresh each time, and slow to fault in by small pages. */
+EXPORTED char *PB_Cmalloc(word bytes)
+{
+    static _Atomic(any_function *) own;
+    char *memory = ((__typeof__(PB_Cmalloc) *)own_function(&own, "PB_Cmalloc"))(bytes);
+    last_allocation_bytes = (int32_t)bytes;
+    const int64_t lead = (int64_t)(-(uintptr_t)memory % HUGE_PAGE_BYTES);
+    const int64_t whole_pages = (last_allocation_bytes - lead) / HUGE_PAGE_BYTES;
+    if (widened.width && memory && whole_pages > 0)
+        madvise(memory + lead, (size_t)(whole_pages * HUGE_PAGE_BYTES), MADV_HUGEPAGE);
+    return memory;
+}
+
+/* This makes a panel. Of gemm's, those that it does not zero are the two that all of A and B pass
+ * through. */
+EXPORTED void PB_COutV(in type, in direction, const char *zeroes, word m, word n, in about, word k,
+                       char **panel, in about_panel, int32_t *must_free, in must_sum)
+{
+    static _Atomic(any_function *) own;
+    ((__typeof__(PB_COutV) *)own_function(&own, "PB_COutV"))(
+        type, direction, zeroes, m, n, about, k, panel, about_panel, must_free, must_sum);
+    char *shared = widened.width && widened.is_gemm && *zeroes == 'N' && *must_free
+                       ? panel_memory_borrow(last_allocation_bytes)
+                       : NULL;
+    if (shared) {
+        free(*panel);
+        *panel = shared;
+        *must_free = false;
+    }
+}
+
+enum { INTO_A = 1, TRANSPOSES = 2, CONJUGATES = 4 };
+
+static bool equals(const void *value, element_type type, double real)
+{
+    const scalar s = scalar_load(value, type);
+    return s.re == real && s.im == 0;
+}
+
+/* A is m by n. One of A and B becomes alpha A + beta B, with the other turned as `how` says. */
+static bool copied(element_type type, int how, int64_t m, int64_t n, in alpha, in a, int64_t lda,
+                   in beta, in b, int64_t ldb)
+{
+    const bool into_a = how & INTO_A, swaps = (how & TRANSPOSES) && !into_a;
+    if (m <= 0 || m * n < LEAST_COPY_BYTES / type_bytes(type) || !equals(alpha, type, !into_a) ||
+        !equals(beta, type, into_a))
+        return false;
+    const panel_copy c = {.to = into_a ? a : b,
+                          .from = into_a ? b : a,
+                          .to_ld = into_a ? lda : ldb,
+                          .from_ld = into_a ? ldb : lda,
+                          .rows = swaps ? n : m,
+                          .cols = swaps ? m : n,
+                          .type = type,
+                          .transposes = how & TRANSPOSES,
+                          .conjugates = how & CONJUGATES};
+    return panel_copy_run(&c, route_copy_threads());
+}
+
+// clang-format off
+#define ADD(name, type, how) \
+    EXPORTED void name(const int32_t *m, const int32_t *n, in alpha, in a, const int32_t *lda, in beta, in b, const int32_t *ldb) \
+    { \
+        static _Atomic(any_function *) own; \
+        if (!widened.width || !copied(type, how, *m, *n, alpha, a, *lda, beta, b, *ldb)) \
+            ((__typeof__(name) *)own_function(&own, #name))(m, n, alpha, a, lda, beta, b, ldb); \
+    }
+#define ADD_COMPLEX(stem, how) ADD(c##stem##_, TYPE_C64, how) ADD(z##stem##_, TYPE_C128, how)
+#define ADD_ALL(stem, how) ADD(s##stem##_, TYPE_F32, how) ADD(d##stem##_, TYPE_F64, how) ADD_COMPLEX(stem, how)
+
+ADD_ALL(mmadd, 0)
+ADD_ALL(mmtadd, TRANSPOSES)
+ADD_ALL(mmdda, INTO_A)
+ADD_ALL(mmddat, INTO_A | TRANSPOSES)
+ADD_COMPLEX(mmtcadd, TRANSPOSES | CONJUGATES)
+ADD_COMPLEX(mmddact, INTO_A | TRANSPOSES | CONJUGATES)
