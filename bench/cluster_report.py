@@ -26,8 +26,8 @@ class Model:
 
     def panels(self, ranks: int, n: int) -> float:
         p, q = grid_of(ranks)
-        steps = 2 * (1 / p + 1 / q) + width_of(n) / n * (max(q - 2, 0) / p + max(p - 2, 0) / q)
-        return ELEMENT_BYTES * n * n * steps / self.panel_rate if ranks > 1 else 0
+        steps = hops(q, n) / p + hops(p, n) / q
+        return ELEMENT_BYTES * n * n * steps / self.panel_rate
 
     def gpu(self, ranks: int, gpus: int, n: int) -> float:
         p, q = grid_of(ranks)
@@ -53,6 +53,11 @@ def grid_of(ranks: int) -> tuple[int, int]:
 
 def width_of(n: int) -> int:
     return min(n // 4, 4096)
+
+
+def hops(ring: int, n: int) -> float:
+    """How many of a panel's steps round a ring are not hidden behind another panel's."""
+    return max(min(ring - 1, 2 + 2 * (ring - 2) * width_of(n) / n), 0)
 
 
 def comparison(table: Table) -> str:

@@ -92,6 +92,12 @@ def test_any_shape(pair, left, right):
     assert_product(pair, 4, "a b", a @ b)
 
 
+@pytest.mark.parametrize("block", [300, 1000])
+def test_long_blocks_which_each_rank_reads_alone(pair, block):
+    a, b = save("a", (700, 650), order="F"), save("b", (650, 610), np.complex128)
+    assert_product(pair, 4, f"a b --block {block}", a @ b)
+
+
 def test_headerless_files(pair):
     a = save("a", (40, 30), np.float32)
     a.T.tofile("a")

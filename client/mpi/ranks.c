@@ -17,6 +17,16 @@ int ranks_count(void)
     return count;
 }
 
+bool ranks_are_on_one_machine(void)
+{
+    MPI_Comm near;
+    int count;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &near);
+    MPI_Comm_size(near, &count);
+    MPI_Comm_free(&near);
+    return count == ranks_count();
+}
+
 static int64_t combine(int64_t own, MPI_Op how)
 {
     MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_INT64_T, how, MPI_COMM_WORLD);

@@ -9,6 +9,8 @@
 int ranks_own(void);
 int ranks_count(void);
 
+bool ranks_are_on_one_machine(void);
+
 /* If any rank has failed, all get the failure of the first that has. */
 status ranks_agree(status own, failure *error);
 

@@ -13,9 +13,11 @@
 #define ROUND_BYTES (256 * MIB)
 #define GATHERED_BYTES "8388608"
 
+#define LEAST_LONE_RUN_BYTES (2 * KIB)
+
 typedef struct {
     const stored_matrix *stored;
-    bool writes;
+    bool writes, reads_alone;
     MPI_File file;
     failure *error;
 } passage;
@@ -79,8 +81,9 @@ static status move_round(const passage *p, char *data, int64_t first, int count,
 {
     MPI_Status outcome;
     int moved = 0;
-    const int code = p->writes
-                         ? MPI_File_write_at_all(p->file, first, data, count, element, &outcome)
+    const int code =
+        p->writes        ? MPI_File_write_at_all(p->file, first, data, count, element, &outcome)
+        : p->reads_alone ? MPI_File_read_at(p->file, first, data, count, element, &outcome)
                          : MPI_File_read_at_all(p->file, first, data, count, element, &outcome);
     if (code != MPI_SUCCESS || count == 0)
         return check(p, code);
@@ -117,7 +120,11 @@ status share_read(const grid *g, const stored_matrix *from, matrix *share, failu
     *share = grid_share(g, &from->whole);
     if (ranks_agree(matrix_allocate(share, error), error) != STATUS_OK)
         return error->code;
-    return move(g, &(passage){.stored = from, .error = error}, share);
+    /* Reading together gives a file system long requests, but costs two more copies. Ranks that
+     * share one page cache are better off without. */
+    const bool reads_alone = (int64_t)g->block * share->encoding.bytes >= LEAST_LONE_RUN_BYTES &&
+                             ranks_are_on_one_machine();
+    return move(g, &(passage){.stored = from, .reads_alone = reads_alone, .error = error}, share);
 }
 
 status share_write(const grid *g, const stored_matrix *to, const matrix *share, failure *error)
