@@ -6,7 +6,11 @@
 #include "protocol/backoff.h"
 #include "protocol/slots.h"
 
-enum { PANELS = 2 };
+enum {
+    PANELS = 2,
+    /* The keeper lets go in milliseconds, unless the daemon hangs while it frees the panels. */
+    KEEPER_PATIENCE_US = 1000000,
+};
 
 #define LEAST_BYTES MIB
 
@@ -15,8 +19,9 @@ typedef struct {
     int64_t bytes;
 } panel;
 
-/* The borrower holds it. */
+/* The borrower holds it for a whole product, and the keeper for a moment. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic bool is_lent;
 static panel panels[PANELS];
 static int64_t keep_until_us;
 static bool has_keeper;
@@ -52,13 +57,21 @@ static void *keep(void *unused)
     return unused;
 }
 
+static bool become_borrower(void)
+{
+    if (is_lent || !lock_within(&lock, KEEPER_PATIENCE_US))
+        return false;
+    is_lent = true;
+    if (uplink_arrays_are_stranded())
+        release_all();
+    return true;
+}
+
 char *panel_memory_borrow(int64_t bytes)
 {
     if (asked == PANELS || bytes < LEAST_BYTES || !route_would_offload() ||
-        (asked == 0 && pthread_mutex_trylock(&lock) != 0))
+        (asked == 0 && !become_borrower()))
         return NULL;
-    if (asked == 0 && uplink_arrays_are_stranded())
-        release_all();
     panel *p = &panels[asked++];
     if (p->bytes < bytes) {
         release(p);
@@ -78,5 +91,6 @@ void panel_memory_return(void)
     has_keeper = has_keeper || start_quiet_thread(&keeper, keep, NULL, "gpublas-panels");
     if (!has_keeper)
         release_all();
+    is_lent = false;
     pthread_mutex_unlock(&lock);
 }
