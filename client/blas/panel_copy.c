@@ -25,6 +25,7 @@ static inline void transpose(char *tile, const panel_copy *c, size_t bytes)
                    c->from + (i * c->from_ld + j) * (int64_t)bytes, bytes);
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): transpose has filled these rows. */
 static void conjugate(char *column, int64_t rows, element_type type)
 {
     for (int64_t i = 1; i < 2 * rows && type == TYPE_C64; i += 2)
@@ -32,6 +33,7 @@ static void conjugate(char *column, int64_t rows, element_type type)
     for (int64_t i = 1; i < 2 * rows && type == TYPE_C128; i += 2)
         ((double *)column)[i] = -((double *)column)[i];
 }
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
 
 static void stream(const panel_copy *c, char *from, int64_t pitch_bytes)
 {
