@@ -9,20 +9,20 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The rest of the file's first line that starts with `prefix`, or NULL. */
-static const char *find_line(const char *path, const char *prefix, char line[PATH_MAX])
+/* The rest of the file's first line that holds `mark`, or NULL. */
+static const char *find_line(const char *path, const char *mark, char line[PATH_MAX])
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return NULL;
     const char *rest = NULL;
     while (!rest && fgets(line, PATH_MAX, file))
-        if (strncmp(line, prefix, strlen(prefix)) == 0)
-            rest = line + strlen(prefix);
+        rest = strstr(line, mark);
     fclose(file);
-    if (rest)
-        line[strcspn(line, "\n")] = '\0';
-    return rest;
+    if (!rest)
+        return NULL;
+    line[strcspn(line, "\n")] = '\0';
+    return rest + strlen(mark);
 }
 
 int64_t cgroup_limit(const char *mount, const char *group, const char *file)
@@ -37,21 +37,31 @@ int64_t cgroup_limit(const char *mount, const char *group, const char *file)
             continue;
         const int64_t limit = strtoll(line, &end, 10), divisor = strtoll(end, NULL, 10);
         if (limit > 0)
-            least = min64(least, divide_up(limit, max64(divisor, 1)));
+            least = min64(least, divisor > 1 ? divide_up(limit, divisor) : limit);
     }
     return least;
 }
 
-static int64_t own_limit(const char *file)
+typedef struct {
+    const char *mark, *mount;
+} hierarchy;
+
+/* Many clusters still limit a job's memory by cgroup v1. */
+static const hierarchy unified = {"0::", "/sys/fs/cgroup"},
+                       memory_v1 = {":memory:", "/sys/fs/cgroup/memory"};
+
+static int64_t own_limit(hierarchy h, const char *file)
 {
     char line[PATH_MAX];
-    const char *group = find_line("/proc/self/cgroup", "0::", line);
-    return group ? cgroup_limit("/sys/fs/cgroup", group, file) : INT64_MAX;
+    const char *group = find_line("/proc/self/cgroup", h.mark, line);
+    return group ? cgroup_limit(h.mount, group, file) : INT64_MAX;
 }
 
 int64_t usable_ram_bytes(void)
 {
-    return min64(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), own_limit("memory.max"));
+    const int64_t limit =
+        min64(own_limit(unified, "memory.max"), own_limit(memory_v1, "memory.limit_in_bytes"));
+    return min64(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), limit);
 }
 
 int64_t ranks_on_this_machine(void)
@@ -73,7 +83,7 @@ int64_t usable_cores(void)
     const int64_t online = sysconf(_SC_NPROCESSORS_ONLN);
     const int64_t cores =
         sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : online;
-    const int64_t shared = min64(online, own_limit("cpu.max"));
+    const int64_t shared = min64(online, own_limit(unified, "cpu.max"));
     /* Twice the share, as the ranks are seldom all busy at once. */
     return min64(min64(cores, shared), divide_up(2 * shared, ranks_on_this_machine()));
 }

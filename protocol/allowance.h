@@ -7,6 +7,7 @@
 /* By its CPU affinity and its cgroup's quota; for an MPI rank, by the ranks beside it too. */
 int64_t usable_cores(void);
 
+/* The machine's, or its cgroup's limit if that is less. */
 int64_t usable_ram_bytes(void);
 
 /* By what an MPI launcher or Slurm says; else 1. */

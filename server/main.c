@@ -1,4 +1,5 @@
 /* gpublasd. */
+#include "protocol/allowance.h"
 #include "server/server.h"
 
 #include <signal.h>
@@ -30,7 +31,7 @@ static status serve(const command_line *given, settings *s, failure *error)
     const device_info *info = &d.backend->info;
     const capacity machine = {.device_bytes = info->memory_bytes,
                               .usable_device_bytes = d.backend->usable_bytes,
-                              .ram_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+                              .ram_bytes = usable_ram_bytes(),
                               .descriptors = descriptors};
     if (!ledger_open(&accounts, machine, &s->quotas))
         return fail(error, STATUS_SYSTEM, "cannot start a thread");

@@ -53,7 +53,7 @@ def write_secret(path, text):
 class Daemon:
     """With `users`, it also listens on loopback, with a token for each, and serves metrics."""
 
-    def __init__(self, folder, *flags, rigged=False, users=(), **popen):
+    def __init__(self, folder, *flags, rigged=False, users=(), under=(), **popen):
         self.folder = folder
         self.socket = folder / "gpublas.sock"
         program = BUILD / "tests/rigged/bin/gpublasd" if rigged else DAEMON
@@ -64,7 +64,7 @@ class Daemon:
             flags += ("--metrics", "127.0.0.1:0")
         self.log_file = tempfile.TemporaryFile()
         self.process = subprocess.Popen(
-            [program, "--listen", self.socket, "--backend", backend, *flags],
+            [*under, program, "--listen", self.socket, "--backend", backend, *flags],
             cwd=folder,
             stderr=self.log_file,
             **popen,

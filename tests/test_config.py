@@ -1,11 +1,12 @@
 """The configuration file, the token file, reloading both, and the log."""
 
 import os
+import pathlib
 import re
 import subprocess
 
 import pytest
-from conftest import DAEMON, Daemon, answers, refuse, token_of, wait_for, write_secret
+from conftest import BACKEND, DAEMON, Daemon, answers, refuse, token_of, wait_for, write_secret
 from wire import NO_MEMORY, PERMISSION, Client, alloc, inline, scal
 
 MIB = 1 << 20
@@ -165,3 +166,22 @@ def test_the_journal_gets_each_lines_level(folder):
         subprocess.run([DAEMON, "--fast"], stderr=journal, env=environment, check=False)
     assert (folder / "journal").read_text().startswith("<3>unknown option")
     assert refuse("--fast", code=2, env=environment).startswith("gpublasd: unknown option")
+
+
+@pytest.mark.parametrize(
+    ("hierarchy", "file"), [("0::", "memory.max"), (":memory:", "memory/memory.limit_in_bytes")]
+)
+def test_default_limits_keep_within_the_cgroups_memory(folder, hierarchy, file):
+    limit = folder / "cgroup" / file
+    limit.parent.mkdir(parents=True)
+    limit.write_text(f"{1024 * MIB}\n")
+    mount = 'mount --bind "$0" /sys/fs/cgroup && exec "$@"'
+    under = "unshare", "--map-root-user", "--mount", "sh", "-c", mount, folder / "cgroup"
+    if subprocess.run([*under, "true"], check=False).returncode != 0:
+        pytest.skip("a private mount is not allowed here")
+    if hierarchy not in pathlib.Path("/proc/self/cgroup").read_text():
+        pytest.skip("this machine has no such cgroups")
+    with Daemon(folder, under=under) as daemon:
+        client = Client(daemon)
+        assert quota(client, "pinned") == 448 * MIB
+        assert BACKEND != "cpu" or quota(client) == 512 * MIB

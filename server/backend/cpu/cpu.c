@@ -1,5 +1,6 @@
 #include "server/backend/cpu/cpu.h"
 
+#include "protocol/allowance.h"
 #include "server/backend/cpu/kernels.h"
 #include "server/backend/cpu/openblas.h"
 #include "server/worker.h"
@@ -173,7 +174,7 @@ const backend *cpu_backend_open(int device_index, failure *error)
     (void)device_index;
     if (openblas_load(&cpu.info, error) != STATUS_OK)
         return NULL;
-    cpu.info.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    cpu.info.memory_bytes = usable_ram_bytes();
     cpu.usable_bytes = cpu.info.memory_bytes / 2;
     return &cpu;
 }
