@@ -37,7 +37,7 @@ int64_t cgroup_limit(const char *mount, const char *group, const char *file)
             continue;
         const int64_t limit = strtoll(line, &end, 10), divisor = strtoll(end, NULL, 10);
         if (limit > 0)
-            least = min64(least, divisor > 1 ? divide_up(limit, divisor) : limit);
+            least = min64(least, divide_up(limit, max64(divisor, 1)));
     }
     return least;
 }

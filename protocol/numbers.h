@@ -132,9 +132,10 @@ PORTABLE int64_t clamp64(int64_t value, int64_t low, int64_t high)
     return max64(low, min64(value, high));
 }
 
+/* With a divisor of 1, any value is safe from overflow. */
 PORTABLE int64_t divide_up(int64_t value, int64_t divisor)
 {
-    return (value + divisor - 1) / divisor;
+    return (value + (divisor - 1)) / divisor;
 }
 
 PORTABLE int64_t round_up(int64_t value, int64_t multiple)

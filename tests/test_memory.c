@@ -265,6 +265,17 @@ static void the_tightest_cgroup_quota_bounds_the_cores(void **state)
     }
 }
 
+static void a_cgroup_may_give_the_largest_number_for_no_limit(void **state)
+{
+    char path[96];
+    snprintf(path, sizeof path, "%s/memory.limit_in_bytes", common_daemon.folder);
+    FILE *file = fopen(path, "we");
+    require(file && fputs("9223372036854775807\n", file) >= 0 && fclose(file) == 0,
+            "cannot write a file");
+    assert_int_equal(cgroup_limit(common_daemon.folder, "/", "memory.limit_in_bytes"), INT64_MAX);
+    unlink(path);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -282,6 +293,7 @@ int main(void)
         cmocka_unit_test(a_file_size_limit_raises_no_signal),
         cmocka_unit_test(an_input_given_twice_is_sent_once),
         cmocka_unit_test(the_tightest_cgroup_quota_bounds_the_cores),
+        cmocka_unit_test(a_cgroup_may_give_the_largest_number_for_no_limit),
     };
     return cmocka_run_group_tests(tests, start_common, stop_common);
 }
