@@ -2,27 +2,39 @@
 
 #include "protocol/numbers.h"
 
-#include <limits.h>
 #include <sched.h>
-#include <stdio.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* The rest of the file's first line that holds `mark`, or NULL. */
-static const char *find_line(const char *path, const char *mark, char line[PATH_MAX])
+static bool read_first_line(const char *path, char line[PATH_MAX])
 {
     FILE *file = fopen(path, "re");
     if (!file)
-        return NULL;
-    const char *rest = NULL;
-    while (!rest && fgets(line, PATH_MAX, file))
-        rest = strstr(line, mark);
+        return false;
+    const bool has_line = fgets(line, PATH_MAX, file);
     fclose(file);
-    if (!rest)
-        return NULL;
-    line[strcspn(line, "\n")] = '\0';
-    return rest + strlen(mark);
+    return has_line;
+}
+
+static bool lists(char *names, const char *wanted)
+{
+    while (names)
+        if (strcmp(strsep(&names, ","), wanted) == 0)
+            return true;
+    return false;
+}
+
+const char *find_cgroup(FILE *groups, const char *controller, char line[PATH_MAX])
+{
+    while (fgets(line, PATH_MAX, groups)) {
+        char *rest = line;
+        strsep(&rest, ":");
+        if (lists(strsep(&rest, ":"), controller))
+            return strsep(&rest, "\n");
+    }
+    return NULL;
 }
 
 int64_t cgroup_limit(const char *mount, const char *group, const char *file)
@@ -33,7 +45,7 @@ int64_t cgroup_limit(const char *mount, const char *group, const char *file)
             continue;
         char path[2 * PATH_MAX], line[PATH_MAX], *end;
         snprintf(path, sizeof path, "%s%.*s/%s", mount, length, group, file);
-        if (!find_line(path, "", line))
+        if (!read_first_line(path, line))
             continue;
         const int64_t limit = strtoll(line, &end, 10), divisor = strtoll(end, NULL, 10);
         if (limit > 0)
@@ -43,17 +55,21 @@ int64_t cgroup_limit(const char *mount, const char *group, const char *file)
 }
 
 typedef struct {
-    const char *mark, *mount;
+    const char *controller, *mount;
 } hierarchy;
 
 /* Many clusters still limit a job's memory by cgroup v1. */
-static const hierarchy unified = {"0::", "/sys/fs/cgroup"},
-                       memory_v1 = {":memory:", "/sys/fs/cgroup/memory"};
+static const hierarchy unified = {"", "/sys/fs/cgroup"},
+                       memory_v1 = {"memory", "/sys/fs/cgroup/memory"};
 
 static int64_t own_limit(hierarchy h, const char *file)
 {
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups)
+        return INT64_MAX;
     char line[PATH_MAX];
-    const char *group = find_line("/proc/self/cgroup", h.mark, line);
+    const char *group = find_cgroup(groups, h.controller, line);
+    fclose(groups);
     return group ? cgroup_limit(h.mount, group, file) : INT64_MAX;
 }
 

@@ -2,7 +2,9 @@
 #ifndef PROTOCOL_ALLOWANCE_H
 #define PROTOCOL_ALLOWANCE_H
 
+#include <limits.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* By its CPU affinity and its cgroup's quota; for an MPI rank, by the ranks beside it too. */
 int64_t usable_cores(void);
@@ -12,6 +14,10 @@ int64_t usable_ram_bytes(void);
 
 /* By what an MPI launcher or Slurm says; else 1. */
 int64_t ranks_on_this_machine(void);
+
+/* The group that has `controller`, or NULL, from lines of ID:CONTROLLERS:GROUP as in
+ * /proc/self/cgroup. The controller of cgroup v2 is "". The result points into `line`. */
+const char *find_cgroup(FILE *groups, const char *controller, char line[PATH_MAX]);
 
 /* The tightest limit from `group` up to the root at `mount`; INT64_MAX if none. Each one's file
  * holds a limit or "max", and perhaps what to divide it by. */

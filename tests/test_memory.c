@@ -276,6 +276,19 @@ static void a_cgroup_may_give_the_largest_number_for_no_limit(void **state)
     unlink(path);
 }
 
+static void a_cgroup_is_found_by_its_controller_and_not_by_its_name(void **state)
+{
+    char text[] = "5:pids:/job10::x:memory:y\n4:cpuset,memory:/a:b\n0::/c\n", line[PATH_MAX];
+    FILE *groups = fmemopen(text, strlen(text), "r");
+    require(groups, "cannot open a stream");
+    assert_string_equal(find_cgroup(groups, "memory", line), "/a:b");
+    require(fseek(groups, 0, SEEK_SET) == 0, "cannot seek");
+    assert_string_equal(find_cgroup(groups, "", line), "/c");
+    require(fseek(groups, 0, SEEK_SET) == 0, "cannot seek");
+    assert_null(find_cgroup(groups, "cpu", line));
+    fclose(groups);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +307,7 @@ int main(void)
         cmocka_unit_test(an_input_given_twice_is_sent_once),
         cmocka_unit_test(the_tightest_cgroup_quota_bounds_the_cores),
         cmocka_unit_test(a_cgroup_may_give_the_largest_number_for_no_limit),
+        cmocka_unit_test(a_cgroup_is_found_by_its_controller_and_not_by_its_name),
     };
     return cmocka_run_group_tests(tests, start_common, stop_common);
 }
