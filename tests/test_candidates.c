@@ -39,14 +39,6 @@ static const char *gpus(const char *visible)
     return joined();
 }
 
-static void write_file(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-}
-
 static void a_list_starts_at_the_local_rank_or_else_by_the_pid(void **state)
 {
     assert_string_equal(named("a,b"), getpid() % 2 ? "b a" : "a b");

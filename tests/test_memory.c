@@ -253,8 +253,7 @@ static void the_tightest_cgroup_quota_bounds_the_cores(void **state)
         snprintf(paths[i], sizeof paths[i], "%s/%s", common_daemon.folder, names[i]);
         mkdir(paths[i], 0700);
         snprintf(paths[i], sizeof paths[i], "%s/%s/cpu.max", common_daemon.folder, names[i]);
-        FILE *file = fopen(paths[i], "we");
-        require(file && fputs(quotas[i], file) >= 0 && fclose(file) == 0, "cannot write a file");
+        write_file(paths[i], quotas[i]);
     }
     assert_int_equal(cgroup_limit(common_daemon.folder, "/a/b/c", "cpu.max"), 3);
     assert_int_equal(cgroup_limit(common_daemon.folder, "/", "cpu.max"), INT64_MAX);
@@ -269,9 +268,7 @@ static void a_cgroup_may_give_the_largest_number_for_no_limit(void **state)
 {
     char path[96];
     snprintf(path, sizeof path, "%s/memory.limit_in_bytes", common_daemon.folder);
-    FILE *file = fopen(path, "we");
-    require(file && fputs("9223372036854775807\n", file) >= 0 && fclose(file) == 0,
-            "cannot write a file");
+    write_file(path, "9223372036854775807\n");
     assert_int_equal(cgroup_limit(common_daemon.folder, "/", "memory.limit_in_bytes"), INT64_MAX);
     unlink(path);
 }

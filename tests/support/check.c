@@ -52,6 +52,12 @@ void assert_all(const double *values, int64_t count, double wanted)
                 wanted);
 }
 
+void write_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "we");
+    require(file && fputs(text, file) >= 0 && fclose(file) == 0, "cannot write %s", path);
+}
+
 void keep_waiting(int *tries, const char *what)
 {
     require(++*tries < 30000, "gave up waiting for %s", what);

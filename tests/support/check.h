@@ -43,6 +43,7 @@ void check_doubles(const char *file, int line, const double *got, const double *
 void *must_calloc(int64_t count, int64_t bytes);
 double *filled(int64_t count, double value);
 void assert_all(const double *values, int64_t count, double wanted);
+void write_file(const char *path, const char *text);
 
 /* For loops that wait for another process: sleeps a little, and fails after a minute or so. */
 void keep_waiting(int *tries, const char *what);
