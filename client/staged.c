@@ -61,13 +61,17 @@ static bool claim_order(stager *s, slot_order *order)
     return true;
 }
 
+/* The daemon posts an order only when earlier ones on the same slot or elements are done. TSan
+ * cannot follow that through another process, so `finished` repeats the ordering in this one. */
 static void carry_out(stager *s, const transfer *t, const slot_order *o, int64_t done)
 {
     char *slot = s->memory + SLOTS_HEADER_BYTES + o->slot * s->slot_bytes;
+    (void)atomic_load_explicit(&s->finished, memory_order_acquire);
     if (o->action == ORDER_FILL)
         transfer_gather(t, (int)o->operand, o->part, slot);
     else
         transfer_scatter(t, (int)o->operand, o->part, slot);
+    atomic_fetch_add_explicit(&s->finished, 1, memory_order_release);
     atomic_store_explicit(&header(s)->slots[o->slot].done, done, memory_order_release);
 }
 

@@ -17,8 +17,9 @@ typedef struct {
 
     pthread_mutex_t lock; /* guards the rest; the atomics may be read without it */
     const transfer *transfer;
-    int64_t accepted;        /* orders that there is room to record */
-    _Atomic int64_t claimed; /* orders that a thread has taken */
+    int64_t accepted;         /* orders that there is room to record */
+    _Atomic int64_t claimed;  /* orders that a thread has taken */
+    _Atomic int64_t finished; /* and has copied */
     atomic_int copying;
     _Atomic(const char *) fault;
     char *fresh; /* the part of the output whose pages have not been asked for yet */

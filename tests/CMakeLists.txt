@@ -42,6 +42,12 @@ foreach(name routines large plan region codec numbers extensions arguments memor
   endif()
 endforeach()
 
+add_library(stalls OBJECT support/stalls.c)
+target_link_options(stalls INTERFACE LINKER:--wrap=__tsan_atomic64_store)
+if(GPUBLAS_SANITIZE MATCHES thread)
+  target_link_libraries(test_units PRIVATE stalls)
+endif()
+
 target_link_options(test_units PRIVATE LINKER:--wrap=transfer_scatter)
 target_sources(test_panels PRIVATE ../client/blas/panel_copy.c ../client/blas/panel_width.c)
 target_sources(test_panel_memory PRIVATE ../client/blas/panel_memory.c)

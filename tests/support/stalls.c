@@ -1,0 +1,18 @@
+/* For builds with TSan, whose atomic stores the linker sends here. Now and then a thread is held up
+ * just after it tells the daemon something, as a busy machine would hold it, so that the daemon's
+ * answer reaches another thread first. */
+#include <stdatomic.h>
+#include <stdint.h>
+#include <unistd.h>
+
+enum { STALL_EVERY = 64, STALL_US = 5000 };
+
+void __real___tsan_atomic64_store(volatile int64_t *at, int64_t value, int order); // NOLINT
+void __wrap___tsan_atomic64_store(volatile int64_t *at, int64_t value, int order); // NOLINT
+
+void __wrap___tsan_atomic64_store(volatile int64_t *at, int64_t value, int order) // NOLINT
+{
+    __real___tsan_atomic64_store(at, value, order);
+    if (order == memory_order_release && value % STALL_EVERY == 0)
+        usleep(STALL_US);
+}
