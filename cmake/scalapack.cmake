@@ -1,6 +1,15 @@
 # Makes the target `scalapack`, if there is an MPI with a ScaLAPACK for it.
 option(GPUBLAS_MPI "Build gpublas-mpi if MPI and ScaLAPACK are found" ON)
-if(GPUBLAS_MPI)
+
+# Debian ships mpicc apart from mpi.h, and Octave brings in only the first. FindMPI takes that as a
+# fatal error, even for an optional package.
+find_program(mpi_wrapper NAMES ${MPI_C_COMPILER} mpicc HINTS ${MPI_HOME} ENV MPI_HOME
+             PATH_SUFFIXES bin NO_CACHE)
+if(GPUBLAS_MPI AND mpi_wrapper)
+  execute_process(COMMAND ${mpi_wrapper} -E -include mpi.h -x c /dev/null
+                  RESULT_VARIABLE mpi_lacks_header OUTPUT_QUIET ERROR_QUIET)
+endif()
+if(GPUBLAS_MPI AND NOT mpi_lacks_header)
   find_package(MPI COMPONENTS C QUIET)
 endif()
 if(MPI_C_FOUND)

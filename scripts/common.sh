@@ -23,7 +23,7 @@ have() {
     openssh-server) PATH=$PATH:/usr/sbin command -v sshd ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;
     man-db) command -v mandb ;;
-    libopenmpi-dev) command -v mpicc ;;
+    libopenmpi-dev) mpicc -E -include mpi.h -x c /dev/null ;;
     openmpi-bin) command -v ompi_info ;;
     libscalapack-openmpi-dev) has_library_file libscalapack-openmpi.so ;;
     scalapack-mpi-test) has_library_file scalapack/openmpi-tests ;;

@@ -58,7 +58,7 @@ target_link_libraries(test_drop_in_faults PRIVATE drop_in_core reference_names)
 target_link_options(test_drop_in_faults PRIVATE LINKER:--wrap=transfer_scatter,--wrap=uplink_call)
 
 foreach(name examples cli habits files tables text_formats output peers wire ring_wire daemon config users faults service library netlib
-    drop_in run programs mpi scalapack)
+    drop_in run programs mpi scalapack build)
   add_test(NAME ${name} COMMAND
     ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
