@@ -15,6 +15,7 @@ import urllib.request
 import numpy as np
 import pytest
 
+ROOT = pathlib.Path(__file__).resolve().parents[1]
 BUILD = pathlib.Path(os.environ["GPUBLAS_BUILD"])
 BACKEND = os.environ.get("GPUBLAS_TEST_BACKEND", "cpu")
 SANITIZED = bool(os.environ.get("GPUBLAS_SANITIZE"))

@@ -1,9 +1,8 @@
 """Configuring the build on machines that have only a part of something optional."""
 
-import pathlib
 import subprocess
 
-ROOT = pathlib.Path(__file__).parent.parent
+from conftest import ROOT
 
 
 def test_an_mpi_without_its_headers_is_left_out(tmp_path):

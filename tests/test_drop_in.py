@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import BACKEND, Daemon
+from conftest import BACKEND, ROOT, Daemon
 from drop_in import (
     AS_SYSTEM,
     PRELOADED,
@@ -92,9 +92,7 @@ def test_it_has_the_references_symbols_and_their_aliases_and_needs_no_blas(libra
     ours, reference = exports(library), exports(REFERENCE)
     assert reference <= ours
     unaliased = {re.sub("^scipy_|64_$", "", name) for name in ours}
-    for_scalapack = (
-        (PROGRAMS.parent.parent / "client/blas/scalapack_exports.txt").read_text().split()
-    )
+    for_scalapack = (ROOT / "client/blas/scalapack_exports.txt").read_text().split()
     assert unaliased - reference == {"gpublas_drop_in", *for_scalapack * (library == PRELOADED)}
     assert {"scipy_cblas_dgemm64_", "scipy_dgemm_", "cblas_zdotc_sub64_", "scipy_dsyrk_64_"} <= ours
     assert not re.search("blas|lapack|libcu", subprocess.check_output(["ldd", library], text=True))

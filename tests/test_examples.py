@@ -1,14 +1,13 @@
 """Each example checks its own result."""
 
 import os
-import pathlib
 import subprocess
 import sys
 
 import pytest
-from conftest import BUILD
+from conftest import BUILD, ROOT
 
-SOURCES = pathlib.Path(__file__).resolve().parents[1] / "examples"
+SOURCES = ROOT / "examples"
 COMMANDS = {path.name: [BUILD / "examples" / path.stem] for path in sorted(SOURCES.glob("*.c"))}
 COMMANDS["client.py"] = [sys.executable, SOURCES / "client.py"]
 

@@ -11,9 +11,9 @@ import zipfile
 
 import numpy as np
 import pytest
-from conftest import SANITIZED, assert_same
+from conftest import ROOT, SANITIZED, assert_same
 
-SAMPLES = pathlib.Path(__file__).resolve().parents[2] / "shared/samples"
+SAMPLES = ROOT.parent / "shared/samples"
 MATRIX = np.arange(6).reshape(2, 3)
 
 

@@ -13,10 +13,10 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import BACKEND, CLI, Daemon, run_cli, wait_for
+from conftest import BACKEND, CLI, ROOT, Daemon, run_cli, wait_for
 from test_cli import save
 
-COMPLETION = pathlib.Path(__file__).parent.parent / "client/cli/completion.bash"
+COMPLETION = ROOT / "client/cli/completion.bash"
 without_system_daemon = pytest.mark.skipif(
     glob.glob("/run/gpublas/*.sock"), reason="this machine has a system daemon"
 )

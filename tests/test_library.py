@@ -1,16 +1,13 @@
 """libgpublas as it is installed."""
 
 import os
-import pathlib
 import re
 import subprocess
 
 import pytest
-from conftest import BUILD, SANITIZED
+from conftest import BUILD, ROOT, SANITIZED
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="sanitizers add symbols and libraries")
-
-ROOT = pathlib.Path(__file__).parent.parent
 
 
 def output_of(*command, **options):
