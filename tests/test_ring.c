@@ -68,6 +68,12 @@ static void a_calls_class_follows_the_measured_rates(void **state)
     assert_int_equal(policy_class(&consumer, &p, none), CLASS_SHORT);
     p.whole.m = p.whole.n = p.whole.k = 8192;
     assert_int_equal(policy_class(&fast, &p, none), CLASS_LONG);
+
+    const device_rates busy = {giga, giga, giga, giga};
+    p.whole.m = p.whole.n = p.whole.k = 215;
+    assert_int_equal(policy_class(&busy, &p, none), CLASS_SHORT);
+    p.whole.m = p.whole.n = p.whole.k = 216;
+    assert_int_equal(policy_class(&busy, &p, none), CLASS_LONG);
 }
 
 enum { CELL = 12, CELL_COUNT = CELL * CELL, CELLS = 200, ARENA_BYTES = CELLS * CELL_COUNT * 8 };
@@ -217,8 +223,9 @@ static void memory_is_unpinned_only_between_long_launches(void **state)
     test_daemon d = daemon_start_rigged();
     gpublas_handle hog = daemon_connect(&d), leaver = daemon_connect(&d), h = daemon_connect(&d);
     void *x;
-    /* With a zero increment, a call is as long as one likes on hardly any memory. */
-    const int64_t length = info_of(h).dgemm_flops_per_s / 500;
+    /* With a zero increment, a call is as long as one likes on hardly any memory. A busy host
+     * measures so low a rate that 4 ms of work would still count as short. */
+    const int64_t length = max64(info_of(h).dgemm_flops_per_s / 500, (int64_t)LEAST_SHORT_FLOPS);
     assert_ok(gpublas_device_alloc(hog, 16, &x));
     shared_doubles(leaver, SIZE, 0);
     daemon_rig(&d, "hold", true);
