@@ -1,8 +1,7 @@
 #include "tests/support/model.h"
 
 #include "protocol/philox.h"
-
-#include <string.h>
+#include "tests/support/check.h"
 
 /* A 16-bit float's bits are those of a float, shifted, once f16's exponent is rebased. */
 number number_load(const char *from, element_type type)
@@ -61,6 +60,7 @@ typedef struct {
     const call *call;
     int64_t plane, i, j;
     int output, parts;
+    number *rows, *cols; /* of a product's op(A) and op(B), each k long */
 } position;
 
 static char *address(position at, int index, int64_t i, int64_t j)
@@ -116,6 +116,17 @@ static number random_number(position at)
     return (number){{first + radius * cos(2 * M_PI * v), first + radius * sin(2 * M_PI * v)}};
 }
 
+/* Decoding costs far more than multiplying, so each element of a product's factors is read once. */
+static void load_factors(position at, int64_t m, int64_t n, int64_t k)
+{
+    for (int64_t l = 0; l < k && m > 0 && n > 0; l++) {
+        for (int64_t i = 0; i < m; i++)
+            at.rows[i * k + l] = get(at, 0, i, l);
+        for (int64_t j = 0; j < n; j++)
+            at.cols[j * k + l] = get(at, 1, l, j);
+    }
+}
+
 static number value_at(position at)
 {
     const call *c = at.call;
@@ -142,8 +153,8 @@ static number value_at(position at)
     case FAMILY_NORMAL:
         return random_number(at);
     default:
-        for (int64_t l = 0; l < c->params[PARAM_K]; l++)
-            sum = plus(sum, times(get(at, 0, i, l), get(at, 1, l, j), at.parts));
+        for (int64_t l = 0, k = c->params[PARAM_K]; l < k; l++)
+            sum = plus(sum, times(at.rows[i * k + l], at.cols[j * k + l], at.parts));
         return plus(scaled(at, SCALAR_ALPHA, sum), scaled(at, SCALAR_BETA, get(at, 2, i, j)));
     }
 }
@@ -153,12 +164,20 @@ static void run_matrices(position at)
     const call *c = at.call;
     const int64_t *p = c->params;
     const int64_t planes = c->family == FAMILY_GEMM_BATCHED ? p[PARAM_BATCH] : 1;
-    for (at.plane = 0; at.plane < planes; at.plane++)
-        for (at.j = 0; at.j < p[PARAM_N]; at.j++)
-            for (at.i = 0; at.i < p[c->family == FAMILY_GEMMT ? PARAM_N : PARAM_M]; at.i++)
+    const int64_t m = p[c->family == FAMILY_GEMMT ? PARAM_N : PARAM_M], n = p[PARAM_N];
+    const int64_t k = p[PARAM_K]; /* 0 unless it is a product */
+    at.rows = must_calloc(m * k, sizeof(number));
+    at.cols = must_calloc(n * k, sizeof(number));
+    for (at.plane = 0; at.plane < planes; at.plane++) {
+        load_factors(at, m, n, k);
+        for (at.j = 0; at.j < n; at.j++)
+            for (at.i = 0; at.i < m; at.i++)
                 if (p[PARAM_UPLO] != (at.i > at.j ? UPLO_UPPER : at.i < at.j ? UPLO_LOWER : -1))
                     number_store(address(at, at.output, at.i, at.j), call_array_type(c, at.output),
                                  value_at(at));
+    }
+    free(at.rows);
+    free(at.cols);
 }
 
 static void run_iamin(const call *c)
