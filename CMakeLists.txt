@@ -33,6 +33,8 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 if(GPUBLAS_SANITIZE)
   set(sanitize -fsanitize=${GPUBLAS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # A report needs only line tables, and tracking variables adds up to 40% to the compile time.
+  set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g1")
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitize}>")
   add_link_options("$<$<LINK_LANGUAGE:C>:${sanitize}>")
 endif()
