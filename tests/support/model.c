@@ -165,7 +165,8 @@ static void run_matrices(position at)
     const int64_t *p = c->params;
     const int64_t planes = c->family == FAMILY_GEMM_BATCHED ? p[PARAM_BATCH] : 1;
     const int64_t m = p[c->family == FAMILY_GEMMT ? PARAM_N : PARAM_M], n = p[PARAM_N];
-    const int64_t k = p[PARAM_K]; /* 0 unless it is a product */
+    const bool is_product = c->family < FAMILY_GEAM; /* the rest go element by element */
+    const int64_t k = is_product ? p[PARAM_K] : 0;
     at.rows = must_calloc(m * k, sizeof(number));
     at.cols = must_calloc(n * k, sizeof(number));
     for (at.plane = 0; at.plane < planes; at.plane++) {
