@@ -20,6 +20,10 @@ enum {
 #define SHORT_TOUCHED_BYTES (64 * MIB)
 #define MIDDLING_TOUCHED_BYTES GIB
 
+/* These hold however slow the device was when it was measured. */
+#define LEAST_SHORT_FLOPS 2e7
+#define LEAST_LAUNCH_FLOPS 4e9
+
 static double flops_per_us(const device_rates *rates, const problem *p)
 {
     return (double)(type_is_single(p->whole.type) ? rates->sgemm_flops : rates->dgemm_flops) / 1e6;

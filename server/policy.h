@@ -8,10 +8,6 @@
 /* Transfers up to this size are not worth overlapping with anything. */
 #define SHORT_MOVED_BYTES MIB
 
-/* These hold however slow the device was when it was measured. */
-#define LEAST_SHORT_FLOPS 2e7
-#define LEAST_LAUNCH_FLOPS 4e9
-
 /* Up and down together. */
 int64_t policy_moved_bytes(const plan_operand operands[MAX_OPERANDS]);
 

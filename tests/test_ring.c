@@ -219,13 +219,13 @@ static void an_idle_ring_is_left_alone_until_its_client_calls_again(void **state
 
 static void memory_is_unpinned_only_between_long_launches(void **state)
 {
-    enum { SIZE = 6000 };
+    enum { SIZE = 6000, LEAST_LENGTH = 20000000 };
     test_daemon d = daemon_start_rigged();
     gpublas_handle hog = daemon_connect(&d), leaver = daemon_connect(&d), h = daemon_connect(&d);
     void *x;
     /* With a zero increment, a call is as long as one likes on hardly any memory. A busy host
      * measures so low a rate that 4 ms of work would still count as short. */
-    const int64_t length = max64(info_of(h).dgemm_flops_per_s / 500, (int64_t)LEAST_SHORT_FLOPS);
+    const int64_t length = max64(info_of(h).dgemm_flops_per_s / 500, LEAST_LENGTH);
     assert_ok(gpublas_device_alloc(hog, 16, &x));
     shared_doubles(leaver, SIZE, 0);
     daemon_rig(&d, "hold", true);
