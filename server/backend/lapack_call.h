@@ -9,10 +9,10 @@
 #include "protocol/call/numbers.h"
 
 /* `a` is m x n, and every routine but LAPACK_ORMQR overwrites it. A symmetric or Hermitian `a` is
- * stored in full. */
+ * stored in full, except for LAPACK_POTRF. */
 typedef enum {
     LAPACK_GETRF, /* `values` gets the pivots, as int64_t */
-    LAPACK_POTRF, /* into the lower triangle */
+    LAPACK_POTRF, /* from and into the lower triangle */
     LAPACK_SYTRF, /* into the lower triangle; `values` gets the pivots, as int32_t */
     LAPACK_GEQRF, /* `values` gets tau */
     LAPACK_ORGQR, /* from k reflectors, whose tau is in `values` */

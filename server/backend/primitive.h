@@ -71,6 +71,7 @@ enum {
     ROW(OP_HADAMARD,           0,                                 hadamard_element)               \
     ROW(OP_GATHER,             0,                                 gather_element)                 \
     ROW(OP_SQUARES,            0,                                 squares_element)                \
+    ROW(OP_PARTIAL_PRODUCTS,   0,                                 partial_products_element)       \
     ROW(OP_INTERCHANGE,        TRAIT_RARE,                        interchange_element)            \
     ROW(OP_CONVERT,            TRAIT_RARE,                        convert_element)                \
     ROW(OP_UNIFORM,            TRAIT_RARE,                        random_element)                 \

@@ -19,14 +19,18 @@ static matrix as_lower(const solver *s, int index)
     return solver_param(s, PARAM_UPLO) == UPLO_LOWER ? triangle : matrix_adjoint(triangle);
 }
 
-/* Gives LAPACK's `info`, and checks the factor if that is 0. A solver may miss a pivot that has
- * become NaN, so the diagonal counts too. */
+/* Reads only the lower triangle. Gives LAPACK's `info`, and checks the factor if that is 0. A
+ * solver may miss a pivot that has become NaN, so the diagonal counts too. */
 static int64_t factor_in_place(solver *s, matrix a, long double norm)
 {
     if (matrix_is_empty(a))
         return 0;
     const arena_mark mark = solver_mark(s);
-    const sample of_a = sample_of(s, a, norm);
+    const matrix l = matrix_lower(a);
+    sample of_a = sample_new(s, a.rows, norm);
+    of_a.image = matrix_new_thin_product(s, l, of_a.probes);
+    matrix_add(s, of_a.image, 1,
+               matrix_new_thin_product(s, matrix_adjoint(matrix_without_diagonal(l)), of_a.probes));
     int64_t info = solver_lapack(s, (lapack_call){.op = LAPACK_POTRF,
                                                   .type = a.type,
                                                   .m = a.rows,
@@ -37,13 +41,11 @@ static int64_t factor_in_place(solver *s, matrix a, long double norm)
     for (int64_t i = 0; i < diagonal.count && (info == 0 || i < info); i++)
         if (!(diagonal.at[i].re > 0 && isfinite(diagonal.at[i].re)))
             info = i + 1;
-    if (info == 0) {
-        const matrix l = matrix_lower(a);
+    if (info == 0)
         check_image(
             s, &of_a,
             triangle_new_product(s, l, triangle_new_product(s, matrix_adjoint(l), of_a.probes)),
             norm, "the factor does not reproduce the matrix");
-    }
     solver_release(s, mark);
     return solver_is_live(s) ? info : 0;
 }
@@ -71,8 +73,12 @@ static void check_indefinite(solver *s, const working_copy *a, int64_t k)
  * again by itself. Other rounding errors can then make it give up sooner still. */
 matrix cholesky_factor(solver *s, int index)
 {
-    const working_copy a = operand_copy_mirrored(s, index, true);
-    const int64_t n = a.values.rows;
+    matrix given = as_lower(s, index);
+    given.has_real_diagonal = true;
+    const int64_t n = given.rows;
+    working_copy a = {.values = matrix_new(s, n, n)};
+    matrix_copy(s, a.values, given);
+    a.norm = operand_screen(s, index, matrix_lower(a.values));
     int64_t size = n;
     for (int64_t info; (info = factor_in_place(s, leading(a.values, size), a.norm)) > 0;) {
         size = info - 1;

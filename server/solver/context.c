@@ -94,6 +94,17 @@ int64_t solver_lapack(solver *s, lapack_call c)
     return solver_is_live(s) ? c.info : 0;
 }
 
+bool solver_fall_back(solver *s, solver_attempt later)
+{
+    const int64_t bytes = s->request->needs.device_bytes[later];
+    if (s->error.code != STATUS_ACCURACY || later <= s->attempt || bytes == 0 ||
+        bytes > s->device.limit_bytes)
+        return false;
+    s->attempt = later;
+    s->error.code = STATUS_OK;
+    return true;
+}
+
 void solver_require(solver *s, bool condition, const char *problem)
 {
     if (solver_is_live(s) && !condition)

@@ -70,6 +70,10 @@ void solver_copy(solver *s, void *to, const void *from, int64_t bytes);
 /* Gives the vendor's routine its workspace, runs it, and returns its `info`. */
 int64_t solver_lapack(solver *s, lapack_call c);
 
+/* If the attempt has ended with STATUS_ACCURACY, and the call has the memory for this later method,
+ * this changes to that method and makes the solver live again. */
+bool solver_fall_back(solver *s, solver_attempt later);
+
 /* Ends the attempt with STATUS_ACCURACY unless the condition holds. `problem` says what is wrong
  * otherwise, as in "the factors do not reproduce A". */
 void solver_require(solver *s, bool condition, const char *problem);

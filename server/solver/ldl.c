@@ -134,8 +134,8 @@ void solve_sytrf(solver *s)
     matrix_gather(s, result, a, order, order);
 
     const ldl_factors f = unpack(s, a, pivots);
-    const matrix halfway = matrix_new_permuted(s, of_a.probes, f.order);
-    triangle_multiply(s, matrix_transpose(f.lower), halfway);
+    const matrix halfway = triangle_new_product(s, matrix_transpose(f.lower),
+                                                matrix_new_permuted(s, of_a.probes, f.order));
     block_diagonal_multiply(s, &f.d, halfway);
     of_a.image = matrix_new_permuted(s, of_a.image, f.order);
     check_image(s, &of_a, triangle_new_product(s, f.lower, halfway), given.norm + norm_of(&f.d),

@@ -280,13 +280,41 @@ matrix matrix_new_product(solver *s, matrix a, matrix b)
     return c;
 }
 
-/* Sums the squares of the elements, each of which is first multiplied by 2 to this power. */
-static double sum_squares(solver *s, matrix a, int exponent)
+static matrix new_row_sums(solver *s, matrix terms)
 {
-    const arena_mark mark = solver_mark(s);
+    const matrix sums = matrix_new_vector(s, terms.type, terms.rows);
+    const matrix ones = matrix_new_vector(s, terms.type, terms.cols);
+    matrix_fill(s, ones, 1);
+    matrix_multiply(s, sums, 1, terms, ones, 0);
+    return sums;
+}
+
+matrix matrix_new_thin_product(solver *s, matrix a, matrix x)
+{
+    assert(a.cols == x.rows && x.cols == 2 && !x.is_transposed);
+    const matrix sums = matrix_new(s, 2 * a.rows, min64(a.cols, PARTIAL_SUMS));
+    if (!matrix_is_empty(a))
+        solver_launch(s, (primitive){.op = OP_PARTIAL_PRODUCTS,
+                                     .type = a.type,
+                                     .m = a.is_transposed ? sums.cols : a.rows,
+                                     .n = a.is_transposed ? a.rows : sums.cols,
+                                     .k = a.cols,
+                                     .kl = a.low,
+                                     .ku = a.high,
+                                     .trans_a = a.is_transposed ? TRANS_PLAIN : TRANS_NONE,
+                                     .trans_b = a.is_conjugated ? TRANS_CONJ : TRANS_NONE,
+                                     .real_diagonal = a.has_real_diagonal,
+                                     .arrays = {a.data, x.data, sums.data},
+                                     .strides = {a.ld, x.ld, sums.ld}});
+    return matrix_at_address(new_row_sums(s, sums).data, x.type, a.rows, 2, a.rows);
+}
+
+/* Gives doubles whose sum in each row is that row's sum of squares. Each element is first
+ * multiplied by 2 to this power. */
+static matrix new_partial_squares(solver *s, matrix a, int exponent)
+{
     const int64_t groups = divide_up(a.cols, SQUARES_PER_SUM);
-    const matrix sums = matrix_new_vector(s, TYPE_F64, a.rows * groups);
-    void *total = solver_take_device(s, sizeof(element));
+    void *sums = matrix_new_vector(s, TYPE_F64, a.rows * groups).data;
     solver_launch(s, (primitive){.op = OP_SQUARES,
                                  .type = a.type,
                                  .m = a.rows,
@@ -294,14 +322,29 @@ static double sum_squares(solver *s, matrix a, int exponent)
                                  .k = a.cols,
                                  .kl = a.low,
                                  .ku = a.high,
+                                 .trans_a = a.is_transposed ? TRANS_PLAIN : TRANS_NONE,
                                  .real_diagonal = a.has_real_diagonal,
                                  .alpha.re = ldexp(1, exponent),
-                                 .arrays = {a.data, NULL, sums.data},
+                                 .arrays = {a.data, NULL, sums},
                                  .strides = {a.ld}});
+    return matrix_at_address(sums, TYPE_F64, a.rows, groups, a.rows);
+}
+
+matrix matrix_new_row_squares(solver *s, matrix a)
+{
+    assert(!matrix_is_empty(a));
+    return new_row_sums(s, new_partial_squares(s, a, 0));
+}
+
+static double sum_squares(solver *s, matrix a, int exponent)
+{
+    const arena_mark mark = solver_mark(s);
+    const matrix sums = new_partial_squares(s, a, exponent);
+    void *total = solver_take_device(s, sizeof(element));
     solver_launch(s, (primitive){.op = OP_ASUM,
                                  .type = TYPE_F64,
                                  .m = 1,
-                                 .n = sums.rows,
+                                 .n = sums.rows * sums.cols,
                                  .arrays = {sums.data, NULL, total},
                                  .strides = {1}});
     double sum = 1;

@@ -75,8 +75,14 @@ void matrix_scale_columns(solver *s, matrix a, matrix vector);  /* a = a diag(ve
 void matrix_multiply(solver *s, matrix c, double alpha, matrix a, matrix b, double beta);
 matrix matrix_new_product(solver *s, matrix a, matrix b);
 
+/* Gives a x, where `a` may be any view, such as a triangle, and x has two columns. */
+matrix matrix_new_thin_product(solver *s, matrix a, matrix x);
+
 /* How BLAS must read the view's memory. BLAS cannot conjugate a matrix without transposing it. */
 int matrix_trans(matrix a);
+
+/* Gives the sum of the squares in each row, as doubles. The matrix is not empty. */
+matrix matrix_new_row_squares(solver *s, matrix a);
 
 /* Gives the Frobenius norm, which is finite exactly if every element is. A solver that is not live
  * gets 1. */

@@ -31,14 +31,20 @@ static matrix new_product(solver *s, const qr_factors *f, matrix x)
 }
 
 /* A reflector that is built from numbers near underflow can be wrong and still reproduce the
- * matrix, because its row of R is nearly 0. */
+ * matrix, because its row of R is nearly 0. The reflector I - tau v v^H is unitary exactly if
+ * |tau|^2 |v|^2 = 2 Re tau. The first element of v is 1, and is not stored. */
 static void check_unitary(solver *s, const qr_factors *f)
 {
-    sample identity = sample_new(s, f->stored.rows, 1);
-    identity.image = identity.probes;
-    const matrix product = new_product(s, f, identity.probes);
-    multiply_unchecked(s, f, true, product);
-    check_image(s, &identity, product, sqrtl((long double)f->stored.rows), "Q is not orthogonal");
+    const matrix v = matrix_without_diagonal(matrix_lower(matrix_left(f->stored, f->tau.rows)));
+    const value_list tau = values_download(s, f->tau);
+    const value_list squares = values_download(s, matrix_new_row_squares(s, matrix_transpose(v)));
+    for (int64_t i = 0; i < squares.count; i++) {
+        const scalar t = tau.at[i];
+        const double length = 1 + squares.at[i].re;
+        const double excess = (t.re * t.re + t.im * t.im) * length - 2 * t.re;
+        solver_require(s, fabs(excess) * length <= check_tolerance(s, v.rows),
+                       "Q is not orthogonal");
+    }
 }
 
 qr_factors qr_factor(solver *s, working_copy *a)

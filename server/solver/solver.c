@@ -68,11 +68,9 @@ status solver_measure(backend *b, solver_stream *stream, solver_request *request
 static void try_methods(solver *s)
 {
     make_attempt(s, ATTEMPT_FAST);
-    for (solver_attempt attempt = ATTEMPT_SECOND; attempt < ATTEMPT_COUNT; attempt++) {
-        const int64_t bytes = s->request->needs.device_bytes[attempt];
-        if (s->error.code == STATUS_ACCURACY && bytes > 0 && bytes <= s->device.limit_bytes)
+    for (solver_attempt attempt = ATTEMPT_SECOND; attempt < ATTEMPT_COUNT; attempt++)
+        if (solver_fall_back(s, attempt))
             make_attempt(s, attempt);
-    }
     if (s->error.code == STATUS_ACCURACY)
         failure_prefix(&s->error, "no accurate result was found");
 }

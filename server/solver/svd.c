@@ -20,7 +20,7 @@ static void require_full_rank(solver *s, matrix r, long double norm)
     const double epsilon = type_is_single(r.type) ? FLT_EPSILON : DBL_EPSILON;
     const value_list diagonal = values_download(s, matrix_diagonal(r));
     for (int64_t i = 0; i < diagonal.count; i++)
-        solver_require(s, hypot(diagonal.at[i].re, diagonal.at[i].im) > epsilon * norm,
+        solver_require(s, hypot(diagonal.at[i].re, diagonal.at[i].im) > 16 * epsilon * norm,
                        "the matrix is too close to singular for the fast method");
 }
 
@@ -114,15 +114,8 @@ static void check(solver *s, const svd_factors *f, matrix r, long double norm)
     check_orthonormal(s, f->v, "the singular vectors are not orthonormal");
 }
 
-static void decompose_triangle(solver *s, svd_factors *f)
+static void decompose_and_check(solver *s, svd_factors *f, matrix r, long double norm)
 {
-    const matrix r = qr_triangle(&f->qr);
-    const long double norm = matrix_norm(s, r);
-    if (norm == 0) {
-        matrix_set_identity(s, f->u);
-        matrix_set_identity(s, f->v);
-        return;
-    }
     const arena_mark mark = solver_mark(s);
     if (s->attempt == ATTEMPT_FAST)
         require_full_rank(s, r, norm);
@@ -132,6 +125,22 @@ static void decompose_triangle(solver *s, svd_factors *f)
         decompose_by_vendor(s, f, r);
     check(s, f, r, norm);
     solver_release(s, mark);
+}
+
+/* Low rank is common, so the second method starts from the same R. */
+static void decompose_triangle(solver *s, svd_factors *f)
+{
+    const matrix r = qr_triangle(&f->qr);
+    const long double norm = matrix_norm(s, r);
+    const bool was_live = solver_is_live(s);
+    if (norm == 0) {
+        matrix_set_identity(s, f->u);
+        matrix_set_identity(s, f->v);
+        return;
+    }
+    decompose_and_check(s, f, r, norm);
+    if (was_live && solver_fall_back(s, ATTEMPT_SECOND))
+        decompose_and_check(s, f, r, norm);
 }
 
 svd_factors svd_factor(solver *s, int values_index, bool with_vectors)

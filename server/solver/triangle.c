@@ -88,14 +88,9 @@ void triangle_multiply(solver *s, matrix t, matrix b)
 matrix triangle_new_product(solver *s, matrix t, matrix x)
 {
     const int64_t size = min64(t.rows, t.cols);
-    const matrix product = matrix_new(s, t.rows, x.cols), top = matrix_top(product, size);
-    matrix_copy(s, top, matrix_top(x, size));
-    triangle_multiply(s, diagonal_block(t, 0, size), top);
-    if (t.rows > size)
-        matrix_multiply(s, matrix_bottom(product, size), 1, matrix_bottom(t, size), x, 0);
-    if (t.cols > size)
-        matrix_multiply(s, top, 1, matrix_part(t, 0, size, size, t.cols - size),
-                        matrix_bottom(x, size), 1);
+    const matrix product = matrix_new_thin_product(s, t, x);
+    if (is_unit(t))
+        matrix_add(s, matrix_top(product, size), 1, matrix_top(x, size));
     return product;
 }
 
@@ -104,7 +99,7 @@ void triangle_solve_unchecked(solver *s, matrix t, matrix b)
     apply(s, s->attempt == ATTEMPT_SAFE ? substitute : trsm, t, b);
 }
 
-static void solve_checked(solver *s, triangle_step *solve, matrix t, matrix b)
+void triangle_solve(solver *s, matrix t, matrix b)
 {
     if (matrix_is_empty(b))
         return;
@@ -113,33 +108,16 @@ static void solve_checked(solver *s, triangle_step *solve, matrix t, matrix b)
     sample of_adjoint = sample_new(s, t.rows, fmaxl(norm, matrix_norm(s, b)));
     of_adjoint.image = triangle_new_product(s, matrix_adjoint(t), of_adjoint.probes);
     const matrix projected = check_project(s, &of_adjoint, b);
-    solve(s, t, b);
+    triangle_solve_unchecked(s, t, b);
     check_solution(s, &of_adjoint, projected, b, norm, "a triangular solve is inaccurate");
     solver_release(s, mark);
 }
 
-void triangle_solve(solver *s, matrix t, matrix b)
-{
-    solve_checked(s, triangle_solve_unchecked, t, b);
-}
-
-/* Each group of columns is solved only in the rows where the inverse is not 0. With eight groups,
- * that takes 40% of the work of one whole solve. */
-static void solve_identity(solver *s, matrix t, matrix identity)
-{
-    enum { GROUPS = 8, LEAST_WIDTH = 128 };
-    const int64_t n = t.rows, most = round_up(divide_up(n, GROUPS), LEAST_WIDTH);
-    for (int64_t col = 0; col < n; col += most) {
-        const int64_t width = min64(most, n - col);
-        const int64_t first = is_lower(t) ? col : 0, rows = is_lower(t) ? n - col : col + width;
-        triangle_solve_unchecked(s, diagonal_block(t, first, rows),
-                                 matrix_part(identity, first, rows, col, width));
-    }
-}
-
+/* Skipping the inverse's zeros would save arithmetic. But at order 4000 on an H100, eight such
+ * smaller solves take nearly three times as long as this one. */
 matrix triangle_new_inverse(solver *s, matrix t)
 {
     const matrix inverse = matrix_new_identity(s, t.rows, t.rows);
-    solve_checked(s, solve_identity, t, inverse);
+    triangle_solve(s, t, inverse);
     return inverse;
 }

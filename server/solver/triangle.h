@@ -8,7 +8,8 @@
 /* b = t b, for a square t. */
 void triangle_multiply(solver *s, matrix t, matrix b);
 
-/* Gives t x, where a lower t may have more rows than columns, and an upper t more columns. */
+/* Gives t x for a check's two probes x. A lower t may have more rows than columns, and an upper t
+ * more columns. */
 matrix triangle_new_product(solver *s, matrix t, matrix x);
 
 /* b = t^-1 b. The diagonal has no zeros. */

@@ -20,7 +20,7 @@ ALWAYS_INLINE void gather_element(const primitive *p, int64_t i, int64_t j, elem
 
 enum { SQUARES_PER_SUM = 32 };
 
-/* a has m rows and k columns, and c holds m x n doubles. c(i, j) becomes the sum of |alpha a|^2
+/* op(a) has m rows and k columns, and c holds m x n doubles. c(i, j) becomes the sum of |alpha a|^2
  * over the j-th group of SQUARES_PER_SUM elements of row i. Only the elements whose row less their
  * column is from kl to ku are read. */
 ALWAYS_INLINE void squares_element(const primitive *p, int64_t i, int64_t j, element_type type)
@@ -29,12 +29,38 @@ ALWAYS_INLINE void squares_element(const primitive *p, int64_t i, int64_t j, ele
     double sum = 0;
     for (int64_t col = max64(j * SQUARES_PER_SUM, i - p->ku); col < end; col++) {
         const scalar value =
-            scaled(p->alpha.re, load(matrix_at(p, 0, TRANS_NONE, i, col, type), type));
+            scaled(p->alpha.re, load(matrix_at(p, 0, p->trans_a, i, col, type), type));
         sum += value.re * value.re;
         if (type_is_complex(type) && !(p->real_diagonal && i == col))
             sum += value.im * value.im;
     }
     ((double *)p->arrays[2])[i + j * p->m] = sum;
+}
+
+enum { PARTIAL_SUMS = 64 };
+
+/* Multiplies op(a), which has k columns, by the two columns of b. cuBLAS's trmm takes twelve times
+ * as long for so thin a product. Each element of the result is left as several partial sums, of
+ * which sum q takes terms q, q + PARTIAL_SUMS and so on. Column q of c holds those sums for the
+ * result's first column and then for its second.
+ *
+ * i is the result's row and j is q, or the other way round if a is transposed, so that neighbours
+ * read neighbouring elements. `trans_b`, kl and ku mean what they do above, for op(a). */
+ALWAYS_INLINE void partial_products_element(const primitive *p, int64_t i, int64_t j,
+                                            element_type type)
+{
+    const bool is_plain = p->trans_a == TRANS_NONE;
+    const int64_t row = is_plain ? i : j, rows = is_plain ? p->m : p->n, q = is_plain ? j : i;
+    const int64_t first = max64(row - p->ku, 0), end = min64(p->k, row - p->kl + 1);
+    scalar left = make_scalar(0, 0), right = left;
+    for (int64_t col = first + ((q - first) & (PARTIAL_SUMS - 1)); col < end; col += PARTIAL_SUMS) {
+        scalar a = load(matrix_at(p, 0, p->trans_a, row, col, type), type);
+        a.im = p->real_diagonal && row == col ? 0 : p->trans_b == TRANS_CONJ ? -a.im : a.im;
+        left = plus(left, times(a, load(matrix_at(p, 1, TRANS_NONE, col, 0, type), type), type));
+        right = plus(right, times(a, load(matrix_at(p, 1, TRANS_NONE, col, 1, type), type), type));
+    }
+    store(matrix_at(p, 2, TRANS_NONE, row, q, type), type, left);
+    store(matrix_at(p, 2, TRANS_NONE, rows + row, q, type), type, right);
 }
 
 /* Turns column j of sytrf's lower factor into a column of a plain triangle. Each row r from d[j] on
