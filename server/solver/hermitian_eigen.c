@@ -16,18 +16,57 @@ void check_sum_of_squares(solver *s, value_list values, long double norm, const 
                    problem);
 }
 
+void put_in_order(solver *s, value_list values, bool is_rising, const char *problem)
+{
+    const double largest =
+        values.count > 0 ? fmax(fabs(values.at[0].re), fabs(values.at[values.count - 1].re)) : 0;
+    for (int64_t i = 0; i < values.count; i++) {
+        const double before = values.at[max64(i - 1, 0)].re, value = values.at[i].re;
+        const double step = is_rising ? value - before : before - value;
+        solver_require(s, step >= -check_tolerance(s, values.length) * largest, problem);
+        values.at[i] = (scalar){step < 0 ? before : value, 0};
+    }
+}
+
 /* Without the vectors, this is all that can be checked in n^2 operations. */
 static void check_values(solver *s, value_list values, value_list diagonal, long double norm)
 {
     long double excess = 0;
-    for (int64_t i = 0; i < values.count; i++) {
+    for (int64_t i = 0; i < values.count; i++)
         excess += (long double)values.at[i].re - diagonal.at[i].re;
-        solver_require(s, i == 0 || values.at[i - 1].re <= values.at[i].re,
-                       "the eigenvalues are out of order");
-    }
     const long double bound = check_tolerance(s, values.length) * sqrtl(values.length) * norm;
     solver_require(s, fabsl(excess) <= bound, "the eigenvalues do not sum to the trace");
     check_sum_of_squares(s, values, norm, "the eigenvalues do not match the matrix's norm");
+}
+
+static value_list decompose(solver *s, lapack_op op, matrix a, bool with_vectors)
+{
+    const matrix w = matrix_new_vector(s, type_real(a.type), a.rows);
+    const int64_t info = solver_lapack(s, (lapack_call){.op = op,
+                                                        .type = a.type,
+                                                        .m = a.rows,
+                                                        .n = a.rows,
+                                                        .with_vectors = with_vectors,
+                                                        .a = matrix_for_lapack(a),
+                                                        .values = w.data});
+    solver_require(s, info == 0, "the eigenvalues did not converge");
+    return values_download(s, w);
+}
+
+/* The errors of Jacobi's many rotations add up, most of all in clusters of eigenvalues. So one step
+ * of Newton's method, V = V (3 I - V^H V) / 2, makes the vectors orthonormal again, and the values
+ * are taken from V^H A V. */
+static value_list decompose_safely(solver *s, matrix a)
+{
+    const matrix v = matrix_new_copy(s, a);
+    decompose(s, LAPACK_EIGH_SAFE, v, true);
+    const matrix small = matrix_new_identity(s, a.rows, a.rows), refined = matrix_new_copy(s, v);
+    matrix_multiply(s, small, -1, matrix_adjoint(v), v, 1);
+    matrix_multiply(s, refined, 0.5, v, small, 1);
+    matrix_multiply(s, v, 1, a, refined, 0);
+    matrix_multiply(s, small, 1, matrix_adjoint(refined), v, 0);
+    matrix_copy(s, a, refined);
+    return values_download(s, matrix_diagonal(small));
 }
 
 value_list hermitian_eigen(solver *s, working_copy *a, bool with_vectors)
@@ -38,17 +77,11 @@ value_list hermitian_eigen(solver *s, working_copy *a, bool with_vectors)
     working_copy_scale(s, a);
     const value_list diagonal = values_download(s, matrix_diagonal(v));
     const sample of_a = sample_of(s, v, a->norm);
-    const matrix w = matrix_new_vector(s, type_real(v.type), v.rows);
-    const int64_t info = solver_lapack(
-        s, (lapack_call){.op = s->attempt == ATTEMPT_SAFE ? LAPACK_EIGH_SAFE : LAPACK_EIGH,
-                         .type = v.type,
-                         .m = v.rows,
-                         .n = v.rows,
-                         .with_vectors = with_vectors,
-                         .a = matrix_for_lapack(v),
-                         .values = w.data});
-    solver_require(s, info == 0, "the eigenvalues did not converge");
-    const value_list values = values_download(s, w);
+    with_vectors |= s->attempt == ATTEMPT_SAFE;
+    const value_list values = s->attempt == ATTEMPT_SAFE
+                                  ? decompose_safely(s, v)
+                                  : decompose(s, LAPACK_EIGH, v, with_vectors);
+    put_in_order(s, values, true, "the eigenvalues are out of order");
     check_values(s, values, diagonal, a->norm);
     if (with_vectors) {
         const matrix halfway = matrix_new_product(s, matrix_adjoint(v), of_a.probes);

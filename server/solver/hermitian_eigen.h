@@ -12,4 +12,8 @@ value_list hermitian_eigen(solver *s, working_copy *a, bool with_vectors);
  * eigenvalues of a Hermitian matrix, and for the singular values of any. */
 void check_sum_of_squares(solver *s, value_list values, long double norm, const char *problem);
 
+/* In a cluster, rounding errors may leave real values slightly out of order. Such a value is set to
+ * the one before it. Any greater disorder ends the attempt. */
+void put_in_order(solver *s, value_list values, bool is_rising, const char *problem);
+
 #endif

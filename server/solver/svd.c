@@ -26,7 +26,9 @@ static void require_full_rank(solver *s, matrix r, long double norm)
 
 static void decompose_by_vendor(solver *s, svd_factors *f, matrix r)
 {
-    const bool is_safe = s->attempt == ATTEMPT_SAFE;
+    /* QR iteration is exact on the simplest matrices, and at this size it is also fast. */
+    enum { TINY_ORDER = 4 };
+    const bool is_safe = s->attempt == ATTEMPT_SAFE || r.rows <= TINY_ORDER;
     const matrix a = matrix_new_copy(s, r),
                  values = matrix_new_vector(s, type_real(r.type), r.rows);
     const int64_t info =
@@ -97,10 +99,9 @@ static void decompose_by_eigenvalues(solver *s, svd_factors *f, matrix r, long d
 
 static void check(solver *s, const svd_factors *f, matrix r, long double norm)
 {
-    for (int64_t i = 0; i < f->values.count; i++)
-        solver_require(s,
-                       f->values.at[i].re >= (i + 1 < f->values.count ? f->values.at[i + 1].re : 0),
-                       "the singular values are out of order");
+    put_in_order(s, f->values, false, "the singular values are out of order");
+    solver_require(s, f->values.count == 0 || f->values.at[f->values.count - 1].re >= 0,
+                   "a singular value is negative");
     check_sum_of_squares(s, f->values, norm, "the singular values do not match the matrix's norm");
     if (!has_vectors(f))
         return;
@@ -114,11 +115,17 @@ static void check(solver *s, const svd_factors *f, matrix r, long double norm)
     check_orthonormal(s, f->v, "the singular vectors are not orthonormal");
 }
 
-static void decompose_and_check(solver *s, svd_factors *f, matrix r, long double norm)
+static void decompose_and_check(solver *s, svd_factors factors, matrix r, long double norm)
 {
     const arena_mark mark = solver_mark(s);
+    svd_factors *f = &factors;
     if (s->attempt == ATTEMPT_FAST)
         require_full_rank(s, r, norm);
+    /* Asked for no vectors, cuSOLVER's fast method reports success and stores no values. */
+    if (s->attempt == ATTEMPT_FAST && !has_vectors(f)) {
+        f->u = matrix_new(s, r.rows, r.rows);
+        f->v = matrix_new(s, r.rows, r.rows);
+    }
     if (s->attempt == ATTEMPT_SECOND)
         decompose_by_eigenvalues(s, f, r, norm);
     else
@@ -138,9 +145,9 @@ static void decompose_triangle(solver *s, svd_factors *f)
         matrix_set_identity(s, f->v);
         return;
     }
-    decompose_and_check(s, f, r, norm);
+    decompose_and_check(s, *f, r, norm);
     if (was_live && solver_fall_back(s, ATTEMPT_SECOND))
-        decompose_and_check(s, f, r, norm);
+        decompose_and_check(s, *f, r, norm);
 }
 
 svd_factors svd_factor(solver *s, int values_index, bool with_vectors)

@@ -62,11 +62,12 @@ def t(request, faulty):
             "gesv getrs_and_getri posv potrf_potrs_and_potri sytrf_and_sytrs trtri gels",
         ),
         ("spoil_values", "syevd syevdx sygvd gesdd gelsd"),
+        ("spoil_values spoil_safe", "syevd syevdx sygvd"),  # The values follow from the vectors.
         ("spoil_matrix", "syevd syevdx"),
     ],
 )
 def test_a_wrong_result_is_computed_again_by_a_safer_method(t, faulty, faults, tests):
-    with fault(faulty, faults):
+    with fault(faulty, *faults.split()):
         for test in tests.split():
             getattr(results, "test_" + test)(t)
 
@@ -76,7 +77,7 @@ def test_a_wrong_result_is_computed_again_by_a_safer_method(t, faulty, faults, t
     [
         ("spoil_matrix spoil_safe", "getrf gesv potrf posv sytrf geqrf orgqr ormqr gels gelsd"),
         ("spoil_matrix spoil_safe", "syevd syevdx sygvd geev gesdd"),
-        ("spoil_values spoil_safe", "gelsd syevd syevdx sygvd geev gesdd"),
+        ("spoil_values spoil_safe", "gelsd geev gesdd"),
         ("indefinite", "potrf posv sygvd"),
         ("bad_pivot", "getrf gesv sytrf"),
     ],

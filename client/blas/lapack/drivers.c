@@ -64,6 +64,28 @@ static route_reason require_clear_rank(job *j)
     return REASON_OFFLOADED;
 }
 
+/* LAPACK leaves A destroyed in these routines, and the daemon leaves it alone. A program must not
+ * come to depend on which one ran, and SciPy's tests check that A has changed. */
+static route_reason destroy_input(job *j)
+{
+    const operand *a = &j->call.operands[0];
+    const int64_t *p = j->call.params, bytes = type_bytes(j->call.type);
+    const bool is_square = j->call.family == FAMILY_GEEV || j->call.family == FAMILY_GEEV_COMPLEX;
+    for (int64_t i = 0; i < (is_square ? p[PARAM_N] : min64(p[PARAM_M], p[PARAM_N])); i++)
+        memset(a->pointer + i * (a->stride + 1) * bytes, 0, (size_t)bytes);
+    return REASON_OFFLOADED;
+}
+
+static route_reason gelsd_finish(job *j)
+{
+    return require_clear_rank(j) == REASON_OFFLOADED ? destroy_input(j) : REASON_DOUBTFUL;
+}
+
+static route_reason gesdd_finish(job *j)
+{
+    return j->call.params[PARAM_JOB] == 'O' ? REASON_OFFLOADED : destroy_input(j);
+}
+
 static bool wants_vectors(const job *j)
 {
     return j->call.params[PARAM_JOB] == 'V';
@@ -153,6 +175,7 @@ static route_reason gesvd_finish(job *j)
 {
     const call *c = &j->call;
     const int64_t m = c->params[PARAM_M], n = c->params[PARAM_N], size = min64(m, n);
+    destroy_input(j);
     if (argument_letter(&j->arguments, "jobu") == 'O')
         driver_copy(j, m, size, c->operands[0], c->operands[U_OPERAND]);
     if (argument_letter(&j->arguments, "jobvt") == 'O')
@@ -224,11 +247,13 @@ const driver drivers[VARIANT_COUNT] = {
     [VARIANT_SYTRS] = {.finish = require_regular_factors},
     [VARIANT_ORMQR] = {.describe = require_own_transpose},
     [VARIANT_GELS] = {.describe = require_own_transpose},
-    [VARIANT_GELSD] = {.finish = require_clear_rank},
+    [VARIANT_GELSD] = {.finish = gelsd_finish},
     [VARIANT_GELSS] = {.finish = require_clear_rank},
     [VARIANT_GELSY] = {gelsy_describe, gelsy_prepare, gelsy_finish},
     [VARIANT_SYEVR] = {range_describe, range_prepare, syevr_finish},
     [VARIANT_SYEVX] = {range_describe, range_prepare, syevx_finish},
+    [VARIANT_GEEV] = {.finish = destroy_input},
     [VARIANT_GEEVX] = {geevx_describe, geevx_prepare, geevx_finish},
+    [VARIANT_GESDD] = {.finish = gesdd_finish},
     [VARIANT_GESVD] = {.describe = gesvd_describe, .finish = gesvd_finish},
 };
