@@ -1,7 +1,7 @@
 add_library(protocol STATIC
   call/copy.c call/lapack_rules.c call/names.c call/overlap.c call/printable.c call/region.c
   call/routines.c call/status.c call/validate.c
-  os/address.c os/config_lines.c os/descriptors.c os/log_line.c os/machine_limits.c os/token.c
+  os/address.c os/config_lines.c os/crowding.c os/descriptors.c os/log_line.c os/machine_limits.c os/token.c
   wire/call_codec.c wire/fields.c wire/framer.c wire/messages.c wire/name_codec.c
   wire/reports.c wire/ring.c)
 target_link_libraries(protocol PUBLIC PkgConfig::MSGPACK)

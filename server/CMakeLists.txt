@@ -1,9 +1,9 @@
 add_library(planner STATIC
   device/demand.c
   exec/hazards.c
-  plan/builder.c plan/lower.c plan/plan.c plan/planner.c plan/product.c plan/quaternion.c plan/streaming.c
-  plan/symmetry.c plan/triangular.c plan/untiled.c plan/whole_call.c
-  sched/cost_model.c sched/fairness.c sched/quotas.c)
+  plan/builder.c plan/column_product.c plan/lower.c plan/plan.c plan/planner.c plan/product.c plan/quaternion.c plan/streaming.c
+  plan/slice.c plan/symmetry.c plan/triangular.c plan/untiled.c plan/whole_call.c
+  sched/cost_model.c sched/emulation.c sched/fairness.c sched/quotas.c)
 target_link_libraries(planner PUBLIC protocol m)
 
 add_library(cpu_backend STATIC
@@ -39,7 +39,7 @@ install(TARGETS gpublasd RUNTIME DESTINATION bin)
 
 # The tests link this with a stand-in for CUDA too, which needs only the toolkit's headers.
 if(HAVE_CUDA_HEADERS)
-  add_library(cuda_host_code OBJECT backend/cuda/context.c backend/cuda/cuda.c backend/cuda/memory.c
+  add_library(cuda_host_code OBJECT backend/cuda/context.c backend/cuda/cuda.c backend/cuda/emulated_gemm.c backend/cuda/graph_cache.c backend/cuda/memory.c
     backend/cuda/solver_stream.c backend/cuda/streams.c backend/cuda/cublas.c)
   target_link_libraries(cuda_host_code PUBLIC protocol)
   target_include_directories(cuda_host_code SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})

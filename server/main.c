@@ -56,7 +56,7 @@ static status serve(const command_line *given, settings *s, failure *error)
     static device d;
     static ledger accounts;
     const int64_t descriptors = allow_many_descriptors();
-    status result = device_open(&d, s->fixed.backend, s->fixed.device_index, error);
+    status result = device_open(&d, s->fixed.backend, s->fixed.device_index, s->fixed.fp64, error);
     if (result != STATUS_OK)
         return result;
     const device_info *info = &d.backend->info;

@@ -80,13 +80,15 @@ class Daemon:
         self.socket = folder / "gpublas.sock"
         if faulty:
             program, backend = BUILD / "tests/faulty/bin/gpublasd", "cuda"
+        emulates = os.environ.get("GPUBLAS_TEST_EMULATED") and backend == "cuda" and not faulty
+        fp64 = ["--fp64", "emulated"] if emulates else []
         if users:
             write_secret(folder / "tokens", "".join(f"{token_of(u)} {u}\n" for u in users))
             flags += ("--listen", "tcp://127.0.0.1:0", "--token-file", "tokens")
             flags += ("--metrics", "127.0.0.1:0")
         self.log_file = tempfile.TemporaryFile()
         self.process = subprocess.Popen(
-            [*under, program, "--listen", self.socket, "--backend", backend, *flags],
+            [*under, program, "--listen", self.socket, "--backend", backend, *fp64, *flags],
             **{"cwd": folder, "stderr": self.log_file, **popen},
         )
         wait_for(lambda: self.process.poll() is not None or answers(self.socket))

@@ -25,8 +25,12 @@
 #define EXCESS_DECAY 0.95
 #define LEARNING_RATE 0.3
 
-const device_rates fastest_gpu = {INT64_C(60000000000), INT64_C(60000000000),
-                                  INT64_C(100000000000000), INT64_C(100000000000000)};
+const device_rates fastest_gpu = {INT64_C(60000000000),
+                                  INT64_C(60000000000),
+                                  INT64_C(100000000000000),
+                                  INT64_C(100000000000000),
+                                  0,
+                                  0};
 
 static int class_of(double value, int least_exponent, int step, int count)
 {
@@ -57,6 +61,8 @@ workload workload_of(const call *c, const footprint *f)
                : has_two_terms ? 4
                                : 2);
 
+    w.least_size = is_triangular ? 0 : min64(min64(output->rows, output->cols), depth);
+
     const int kind = is_triangular ? 2 : output->only.slope != 0;
     w.bucket = (int)c->type * WORK_KINDS + kind;
     w.bucket = w.bucket * SIZE_CLASSES + class_of(w.flops, 24, 2, SIZE_CLASSES);
@@ -75,8 +81,9 @@ static double cpu_s(const offload_model *model, const workload *w)
 static double modelled_gpu_s(const offload_model *model, const workload *w)
 {
     const device_rates *rates = model->gpu.dgemm_flops > 0 ? &model->gpu : &fastest_gpu;
-    const double run_s =
-        w->flops / (double)(w->is_single ? rates->sgemm_flops : rates->dgemm_flops);
+    const bool is_emulated = rates->emulated_from > 0 && w->least_size >= rates->emulated_from;
+    const int64_t of_doubles = is_emulated ? rates->emulated_flops : rates->dgemm_flops;
+    const double run_s = w->flops / (double)(w->is_single ? rates->sgemm_flops : of_doubles);
     const double bus_s = fmax(w->up_bytes / (double)rates->upload_bytes,
                               w->down_bytes / (double)rates->download_bytes);
     const double copy_s = fmax(bus_s, (w->up_bytes + w->down_bytes) /

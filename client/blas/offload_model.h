@@ -25,6 +25,7 @@ extern const device_rates fastest_gpu;
 
 typedef struct {
     double flops, up_bytes, down_bytes;
+    int64_t least_size; /* of a product's three, or 0 for another routine */
     bool is_single;
     int bucket; /* Calls in one bucket are assumed to run at the same rates. */
 } workload;

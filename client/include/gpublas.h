@@ -137,6 +137,10 @@ typedef struct {
     /* The daemon measured these rates when it started. */
     int64_t upload_bytes_per_s, download_bytes_per_s;
     int64_t sgemm_flops_per_s, dgemm_flops_per_s;
+
+    /* A product of doubles whose three sizes all reach `emulated_from` is emulated with integers,
+     * at this rate. Both are 0 if the daemon uses only native doubles. */
+    int64_t emulated_from, emulated_flops_per_s;
 } gpublas_info;
 
 /* Returns the library's release, such as "0.1.0". */

@@ -135,7 +135,9 @@ static void fill_info(gpublas_info *out, const connection *c)
                          .upload_bytes_per_s = from->rates.upload_bytes,
                          .download_bytes_per_s = from->rates.download_bytes,
                          .sgemm_flops_per_s = from->rates.sgemm_flops,
-                         .dgemm_flops_per_s = from->rates.dgemm_flops};
+                         .dgemm_flops_per_s = from->rates.dgemm_flops,
+                         .emulated_from = from->rates.emulated_from,
+                         .emulated_flops_per_s = from->rates.emulated_flops};
     snprintf(info.backend, sizeof info.backend, "%s", from->device.backend);
     snprintf(info.device_name, sizeof info.device_name, "%s", from->device.name);
     snprintf(info.libraries, sizeof info.libraries, "%s", from->device.libraries);

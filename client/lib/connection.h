@@ -5,6 +5,7 @@
 #ifndef CLIENT_LIB_CONNECTION_H
 #define CLIENT_LIB_CONNECTION_H
 
+#include "client/lib/call_cache.h"
 #include "client/lib/completion_fd.h"
 #include "client/lib/pointer_map.h"
 #include "client/lib/staged_transfer.h"
@@ -28,6 +29,7 @@ typedef struct connection {
     range_owner ranges;
     bool has_asked_for_ring;
     int64_t small_calls;
+    call_cache call_cache;
     moved_bytes *moved; /* counts the copied bytes of ordinary arrays; may be NULL */
     staged_transfer staged_transfer;
     completion_fd completion_fd;

@@ -201,13 +201,14 @@ static status send_call(connection *to, outgoing *o, failure *error)
     /* Setting up a ring costs more than it saves on one call, so that waits for the second. */
     if (!stages && to->small_calls++ > 0)
         connection_request_ring(to);
-    if (inline_transfer_fits_ring(q, &o->transfer))
-        return inline_transfer_by_ring(q, &o->request, &o->transfer, error);
-    return run_call(q, NULL, &o->request, &o->transfer, error);
+    if (!inline_transfer_fits_ring(q, &o->transfer))
+        return run_call(q, NULL, &o->request, &o->transfer, error);
+    call_cache_fill(&to->call_cache, &o->request.call, &o->footprint, o->ranges);
+    return inline_transfer_by_ring(q, &o->request, &o->transfer, error);
 }
 
-status dispatch_call(connection *to, const call *c, const void *const scalars[SCALAR_COUNT],
-                     bool may_queue, output_record *record, failure *error)
+static status check_and_send(connection *to, const call *c, const void *const scalars[SCALAR_COUNT],
+                             bool may_queue, output_record *record, failure *error)
 {
     outgoing o = {.request = {.op = REQUEST_CALL, .queued = may_queue, .call = *c},
                   .transfer = {&o.request.call, &o.footprint, record, to->moved}};
@@ -228,4 +229,15 @@ status dispatch_call(connection *to, const call *c, const void *const scalars[SC
     if (o.request.queued)
         request_queue_defer(&to->requests, error);
     return result;
+}
+
+status dispatch_call(connection *to, const call *c, const void *const scalars[SCALAR_COUNT],
+                     bool may_queue, output_record *record, failure *error)
+{
+    ring_record *repeated = call_cache_find(&to->call_cache, c, scalars);
+    if (!repeated)
+        return check_and_send(to, c, scalars, may_queue, record, error);
+    repeated->queued = may_queue;
+    const status result = request_queue_admit(&to->requests, may_queue, error);
+    return result != STATUS_OK ? result : request_queue_post_record(&to->requests, repeated, error);
 }

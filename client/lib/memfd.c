@@ -14,19 +14,18 @@ static int make_memfd(int flags)
     return memfd_create("gpublas", (unsigned)flags);
 }
 
-static char *map_new(int fd, int64_t bytes)
+static char *map_new(int fd, int64_t bytes, int flags)
 {
     if (fd < 0 || ftruncate(fd, bytes) != 0 ||
         fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) != 0)
         return MAP_FAILED;
-    char *memory =
-        mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, 0);
+    char *memory = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED | flags, fd, 0);
     if (memory != MAP_FAILED)
         madvise(memory, (size_t)bytes, MADV_DONTFORK);
     return memory;
 }
 
-status memfd_share(request_queue *q, request *r, int64_t bytes, char **memory, failure *error)
+static status create(const request_queue *q, int64_t bytes, int flags, memfd *out, failure *error)
 {
     if (q->transport.is_tcp)
         return fail(error, STATUS_UNSUPPORTED, "TCP cannot share memory");
@@ -38,15 +37,38 @@ status memfd_share(request_queue *q, request *r, int64_t bytes, char **memory, f
     const int fd = descriptor_make(make_memfd, MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (fd < 0 && (errno == ENOSYS || errno == EPERM))
         return fail(error, STATUS_UNSUPPORTED, "this process may not make a memfd");
-    /* The pages are made here, so that they count against this process and not the daemon. */
-    *memory = map_new(fd, bytes);
-    status result;
-    if (*memory == MAP_FAILED)
-        result = fail(error, STATUS_NO_MEMORY, "cannot make %s of shared memory: %s",
-                      format_size(bytes).text, strerror(errno));
-    else if ((result = request_queue_request(q, r, fd, error)) != STATUS_OK)
-        munmap(*memory, (size_t)bytes);
+    *out = (memfd){fd, map_new(fd, bytes, flags)};
+    if (out->memory != MAP_FAILED)
+        return STATUS_OK;
+    failure_set(error, STATUS_NO_MEMORY, "", "cannot make %s of shared memory: %s",
+                format_size(bytes).text, strerror(errno));
     if (fd >= 0)
         close(fd);
+    return error->code;
+}
+
+status memfd_open(const request_queue *q, int64_t bytes, memfd *out, failure *error)
+{
+    return create(q, bytes, 0, out, error);
+}
+
+status memfd_send(request_queue *q, request *r, const memfd *m, failure *error)
+{
+    const status result = request_queue_request(q, r, m->fd, error);
+    close(m->fd);
+    return result;
+}
+
+/* The pages are made here, so that they count against this process and not the daemon. */
+status memfd_share(request_queue *q, request *r, int64_t bytes, char **memory, failure *error)
+{
+    memfd made = {0};
+    status result = create(q, bytes, MAP_POPULATE, &made, error);
+    if (result != STATUS_OK)
+        return result;
+    *memory = made.memory;
+    result = memfd_send(q, r, &made, error);
+    if (result != STATUS_OK)
+        munmap(*memory, (size_t)bytes);
     return result;
 }

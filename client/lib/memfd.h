@@ -10,4 +10,14 @@
  * all. */
 status memfd_share(request_queue *q, request *r, int64_t bytes, char **memory, failure *error);
 
+typedef struct {
+    int fd;
+    char *memory;
+} memfd;
+
+/* These are the two halves of `memfd_share`, for a caller that makes the pages itself in between.
+ * The second closes the descriptor, but leaves the mapping even if it fails. */
+status memfd_open(const request_queue *q, int64_t bytes, memfd *out, failure *error);
+status memfd_send(request_queue *q, request *r, const memfd *m, failure *error);
+
 #endif

@@ -98,6 +98,7 @@ status memory_free(connection *c, const void *pointer, bool queued, failure *err
     if (fault)
         return fail_argument(error, STATUS_POINTER, "pointer", "free: pointer %s", fault);
     pointer_map_release(&c->ranges, pointer);
+    call_cache_clear(&c->call_cache);
     if (range.kind != RANGE_PLAIN)
         return free_handle(c, range.handle, queued, error);
     return queued ? STATUS_OK : request_queue_sync(&c->requests, error);

@@ -50,7 +50,7 @@ static const char *value_for(const option *o, const char *item)
 status options_read(const char *const *list, client_options *out, failure *error)
 {
     *out =
-        (client_options){.timeout_ms = 30000, .max_inline_bytes = 256 * KIB, .slot_bytes = 2 * MIB};
+        (client_options){.timeout_ms = 30000, .max_inline_bytes = 256 * KIB, .slot_bytes = 4 * MIB};
     const char *given[COUNT_OF(options)] = {0};
     for (; list && *list; list++) {
         int row = 0;

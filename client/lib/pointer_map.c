@@ -76,6 +76,11 @@ range_info pointer_map_find(const void *pointer)
     return info;
 }
 
+bool pointer_map_may_be_resident(const void *pointer)
+{
+    return (intptr_t)pointer >= RESIDENT_START;
+}
+
 void pointer_map_init_owner(range_owner *owner)
 {
     LIST_INIT(&owner->all);

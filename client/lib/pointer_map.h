@@ -51,6 +51,9 @@ char *pointer_map_add_resident(range_owner *owner, int64_t bytes, int64_t handle
 
 range_info pointer_map_find(const void *pointer);
 
+/* This takes no lock. If it is false, the pointer is to the host's memory. */
+bool pointer_map_may_be_resident(const void *pointer);
+
 /* Removes the live buffer that starts at this address. If that is host memory, it is unmapped. */
 void pointer_map_release(range_owner *owner, const void *start);
 void pointer_map_release_all(range_owner *owner);

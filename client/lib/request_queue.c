@@ -181,7 +181,7 @@ static void wake_daemon(request_queue *q)
                        request_encode(&(request){.op = REQUEST_WAKE}, q->pending), -1);
 }
 
-status request_queue_post(request_queue *q, const request *r, failure *error)
+status request_queue_post_record(request_queue *q, const ring_record *r, failure *error)
 {
     if (q->ring.posted - q->ring.completed == RING_RECORDS)
         wait_for_records(q, q->ring.posted - RING_RECORDS / 2);
@@ -191,6 +191,16 @@ status request_queue_post(request_queue *q, const request *r, failure *error)
     if (ring_writer_post(&q->ring, r))
         wake_daemon(q);
     return r->queued ? request_queue_health(q, error) : wait_for_outcome(q, NULL, error);
+}
+
+status request_queue_post(request_queue *q, const request *r, failure *error)
+{
+    ring_record record = {.op = RECORD_FREE, .queued = r->queued, .arrays[0].handle = r->handle};
+    if (r->op == REQUEST_CALL) {
+        record.op = RECORD_CALL;
+        record_encode(&r->call, &record);
+    }
+    return request_queue_post_record(q, &record, error);
 }
 
 static status send_and_finish(request_queue *q, request *r, int fd, failure *error)

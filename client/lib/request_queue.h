@@ -64,6 +64,7 @@ status request_queue_finish(request_queue *q, failure *error);
 
 /* Posts a request to the ring, which must exist, and then does as `request_queue_finish` does. */
 status request_queue_post(request_queue *q, const request *r, failure *error);
+status request_queue_post_record(request_queue *q, const ring_record *r, failure *error);
 
 /* Admits, sends and finishes a request that has no payload. */
 status request_queue_request(request_queue *q, request *r, int fd, failure *error);

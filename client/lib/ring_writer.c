@@ -3,6 +3,7 @@
 #include "protocol/os/backoff.h"
 #include "protocol/os/machine_limits.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 /* For a call that takes longer than this, the time to wake from a sleep hardly matters. */
@@ -20,15 +21,17 @@ void ring_writer_release(ring_writer *w)
         munmap(w->shared, sizeof *w->shared);
 }
 
-bool ring_writer_post(ring_writer *w, const request *r)
+/* In a loop, most of a record equals the one that it replaces. The cache lines that are left alone
+ * stay in the daemon's cache. */
+bool ring_writer_post(ring_writer *w, const ring_record *r)
 {
-    ring_record *record = &w->shared->records[w->posted % RING_RECORDS];
-    record->op = r->op == REQUEST_CALL ? RECORD_CALL : RECORD_FREE;
-    record->queued = r->queued;
-    if (r->op == REQUEST_CALL)
-        record_encode(&r->call, record);
-    else
-        record->arrays[0].handle = r->handle;
+    enum { LINE_BYTES = 64 };
+    char *to = (char *)&w->shared->records[w->posted % RING_RECORDS];
+    const char *from = (const char *)r;
+    memcpy(to, from, LINE_BYTES);
+    if (memcmp(to + LINE_BYTES, from + LINE_BYTES, sizeof *r - LINE_BYTES) != 0)
+        memcpy(to + LINE_BYTES, from + LINE_BYTES, sizeof *r - LINE_BYTES);
+    __builtin_prefetch(&w->shared->records[(w->posted + 2) % RING_RECORDS], 1);
     w->shared->posted = ++w->posted;
     return w->shared->asleep && atomic_exchange(&w->shared->asleep, 0);
 }

@@ -20,7 +20,7 @@ void ring_writer_release(ring_writer *w);
 
 /* Posts a call or a free. The ring must have room for it. Returns true if the daemon is asleep, in
  * which case the caller must send it `wake`. */
-bool ring_writer_post(ring_writer *w, const request *r);
+bool ring_writer_post(ring_writer *w, const ring_record *r);
 
 /* Updates `completed`. If a record has failed since the last time, it returns true and gives the
  * cause. */

@@ -4,7 +4,6 @@
 #include "client/lib/tsan.h"
 #include "protocol/os/backoff.h"
 
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,7 +12,22 @@
 #endif
 
 #define BYTES_PER_THREAD (512 * KIB)
-#define PREFAULT_STEP_BYTES (2 * MIB)
+#define HUGE_PAGE_BYTES (2 * MIB)
+#define LEAST_CHUNK_BYTES (64 * KIB)
+#define MOST_CHUNK_BYTES (256 * KIB)
+
+/* This many slots keep copies going in both directions, and more only take longer to set up. */
+enum { ENOUGH_SLOTS = 9 };
+
+/* What one thread does before it comes back for more: a chunk of an order, or else some pages. */
+typedef struct {
+    const transfer *transfer;
+    slot_order order;
+    int64_t number; /* of the order */
+    rect chunk;
+    char *prefault_start;
+    int64_t prefault_bytes;
+} share;
 
 static slots_header *header(const staged_transfer *s)
 {
@@ -33,14 +47,15 @@ static bool is_allowed(const staged_transfer *s, const slot_order *o)
         return false;
     const extent *e = &t->footprint->operands[o->operand];
     return ((o->action == ORDER_FILL && e->read) || (o->action == ORDER_DRAIN && e->written)) &&
-           region_contains(&e->region, o->part) &&
+           region_contains(&e->region, o->part) && !rect_is_empty(o->part) &&
            o->part.rows * o->part.cols * e->region.element_bytes <= s->slot_bytes;
 }
 
 /* Orders are accepted in the groups in which the daemon posted them, so that a unit is taken whole
  * or not at all. */
-static bool claim_order(staged_transfer *s, slot_order *order)
+static bool open_order(staged_transfer *s)
 {
+    slot_order *order = &s->order;
     if (s->claimed == s->accepted && !s->fault) {
         const int64_t count = posted(s);
         if (count < s->claimed || count > s->claimed + MAX_SLOTS)
@@ -59,54 +74,87 @@ static bool claim_order(staged_transfer *s, slot_order *order)
     }
     if (order->action == ORDER_DRAIN)
         transfer_record_unit(s->transfer, (int)order->operand, order->part);
-    s->claimed++;
+    const int64_t elements = order->part.rows * order->part.cols;
+    const int64_t each_bytes =
+        s->transfer->footprint->operands[order->operand].region.element_bytes;
+    s->uncopied[order->slot] = elements;
+    s->chunk_elements =
+        clamp64(elements * each_bytes / 8, LEAST_CHUNK_BYTES, MOST_CHUNK_BYTES) / each_bytes;
+    return true;
+}
+
+/* An order that has been opened is carried out whole, even after a fault. */
+static bool claim_chunk(staged_transfer *s, share *out)
+{
+    if (!s->transfer || (rect_is_empty(s->chunk) && !open_order(s)))
+        return false;
+    rect_next_piece(s->order.part, s->chunk_elements, &s->chunk);
+    *out = (share){
+        .transfer = s->transfer, .order = s->order, .number = s->claimed, .chunk = s->chunk};
+    if (rect_ends_with(s->order.part, s->chunk)) {
+        s->chunk = (rect){0};
+        s->claimed++;
+    }
+    return true;
+}
+
+/* No two threads share a huge page, as each would clear one and only the first would be kept. The
+ * slots have small pages. */
+static bool claim_pages(staged_transfer *s, share *out)
+{
+    const int64_t step_bytes = s->transfer ? HUGE_PAGE_BYTES : MOST_CHUNK_BYTES;
+    const int64_t lead_bytes = (int64_t)((uintptr_t)s->prefault_start % (uintptr_t)step_bytes);
+    const int64_t bytes = min64(s->prefault_bytes, step_bytes - lead_bytes);
+    if (bytes == 0)
+        return false;
+    *out = (share){.prefault_start = s->prefault_start, .prefault_bytes = bytes};
+    s->prefault_start += bytes;
+    s->prefault_bytes -= bytes;
     return true;
 }
 
 /* The daemon posts an order only when earlier ones on the same slot or elements are done. TSan
  * cannot follow that through another process, so it is told. */
-static void carry_out(staged_transfer *s, const transfer *t, const slot_order *o, int64_t done)
+static void copy_chunk(staged_transfer *s, const share *own)
 {
-    char *slot = s->memory + SLOTS_HEADER_BYTES + o->slot * s->slot_bytes;
+    const slot_order *o = &own->order;
+    const rect chunk = own->chunk;
+    const int64_t before = (chunk.col - o->part.col) * o->part.rows + chunk.row - o->part.row;
+    char *packed = s->memory + SLOTS_HEADER_BYTES + o->slot * s->slot_bytes +
+                   before * own->transfer->footprint->operands[o->operand].region.element_bytes;
     tsan_acquire(s);
     if (o->action == ORDER_FILL)
-        transfer_gather(t, (int)o->operand, o->part, slot);
+        transfer_gather(own->transfer, (int)o->operand, chunk, packed);
     else
-        transfer_scatter(t, (int)o->operand, o->part, slot);
+        transfer_scatter(own->transfer, (int)o->operand, chunk, packed);
     tsan_release(s);
-    atomic_store_explicit(&header(s)->slots[o->slot].done, done, memory_order_release);
+    if ((s->uncopied[o->slot] -= chunk.rows * chunk.cols) == 0)
+        atomic_store_explicit(&header(s)->slots[o->slot].done, own->number + 1,
+                              memory_order_release);
 }
 
-/* Carries out one order. If none is waiting, a helper faults in some of the output instead, which
- * changes no byte of it. The caller holds the lock, and this function releases it. */
-static bool serve_locked(staged_transfer *s, bool is_helper)
+static bool has_work(const staged_transfer *s)
 {
-    const transfer *t = s->transfer;
-    slot_order order;
-    const bool has_order = t && claim_order(s, &order);
-    const int64_t done = s->claimed;
-    char *prefault_start = s->prefault_start;
-    const int64_t prefault_bytes =
-        has_order || !is_helper
-            ? 0
-            : min64(s->prefault_bytes, PREFAULT_STEP_BYTES - (int64_t)((uintptr_t)prefault_start %
-                                                                       PREFAULT_STEP_BYTES));
-    const bool has_work = has_order || prefault_bytes > 0;
-    if (prefault_bytes > 0) {
-        s->prefault_start += prefault_bytes;
-        s->prefault_bytes -= prefault_bytes;
-    }
-    s->copying += has_work;
+    return s->prefault_bytes > 0 || posted(s) != s->claimed;
+}
+
+/* Copies one chunk. If none is waiting, it may fault in some memory instead, which changes no byte
+ * of it. The caller holds the lock, and this function releases it. */
+static bool serve_locked(staged_transfer *s, bool prefaults)
+{
+    share own = {0};
+    const bool has_share = claim_chunk(s, &own) || (prefaults && claim_pages(s, &own));
+    s->copying += has_share;
     pthread_mutex_unlock(&s->lock);
-    if (!has_work)
+    if (!has_share)
         return false;
 
-    if (posted(s) > s->claimed || s->prefault_bytes > 0)
+    if (has_work(s))
         thread_pool_wake(&s->thread_pool);
-    if (has_order)
-        carry_out(s, t, &order, done);
+    if (own.transfer)
+        copy_chunk(s, &own);
     else
-        madvise(prefault_start, (size_t)prefault_bytes, MADV_POPULATE_WRITE);
+        madvise(own.prefault_start, (size_t)own.prefault_bytes, MADV_POPULATE_WRITE);
     s->copying--;
     return true;
 }
@@ -114,42 +162,81 @@ static bool serve_locked(staged_transfer *s, bool is_helper)
 static bool serve_as_helper(void *context)
 {
     staged_transfer *s = context;
-    return (posted(s) != s->claimed || s->prefault_bytes > 0) &&
-           pthread_mutex_trylock(&s->lock) == 0 && serve_locked(s, true);
+    return has_work(s) && pthread_mutex_trylock(&s->lock) == 0 && serve_locked(s, true);
 }
 
-static bool serve_as_caller(staged_transfer *s)
+/* The lock is held only for a moment, and sleeping on it would make its holder wake this thread. */
+static bool serve_as_caller(staged_transfer *s, bool prefaults)
 {
-    if (posted(s) == s->claimed)
+    if (prefaults ? s->prefault_bytes == 0 : posted(s) == s->claimed)
         return false;
+    for (const int64_t start_us = clock_us(); pthread_mutex_trylock(&s->lock) != 0;)
+        backoff_spin(clock_us() - start_us < BUSY_SPIN_US);
+    return serve_locked(s, prefaults);
+}
+
+static void wait_for_helpers(staged_transfer *s)
+{
+    while (s->copying > 0)
+        crowding_pause(&s->thread_pool.crowding);
+    tsan_acquire(s);
+    thread_pool_end(&s->thread_pool);
+}
+
+static void begin_with_helpers(staged_transfer *s, int64_t bytes)
+{
+    thread_pool_begin(&s->thread_pool, (int)min64(s->threads, bytes / BYTES_PER_THREAD) - 1);
+}
+
+/* Making the slots' pages takes one thread as long as a product of size 8192 takes the GPU. They
+ * are made here, so that they count against this process and not the daemon. */
+static void fault_in_slots(staged_transfer *s)
+{
     pthread_mutex_lock(&s->lock);
-    return serve_locked(s, false);
+    s->prefault_start = s->memory;
+    s->prefault_bytes = slots_total_bytes(s->slot_count, s->slot_bytes);
+    pthread_mutex_unlock(&s->lock);
+    begin_with_helpers(s, s->prefault_bytes);
+    while (serve_as_caller(s, true))
+        continue;
+    wait_for_helpers(s);
+    s->used_at_us = clock_us();
+}
+
+static status share_slots(staged_transfer *s, request_queue *q, request *r)
+{
+    failure error;
+    memfd made;
+    if (memfd_open(q, slots_total_bytes(r->slot_count, r->slot_bytes), &made, &error) != STATUS_OK)
+        return error.code;
+    s->memory = made.memory;
+    thread_pool_init(&s->thread_pool, serve_as_helper, s);
+    fault_in_slots(s);
+    const status result = memfd_send(q, r, &made, &error);
+    if (result != STATUS_OK)
+        staged_transfer_close(s);
+    return result;
 }
 
 bool staged_transfer_open(staged_transfer *s, request_queue *q, const client_options *options,
                           int64_t pinned_quota_bytes)
 {
+    if (s->memory && clock_us() - s->used_at_us > SLOTS_IDLE_MS * INT64_C(1000))
+        fault_in_slots(s);
     if (s->memory || s->is_unsupported)
         return s->memory;
     const int64_t threads = options_copy_threads(options);
-    request r = {
-        .op = REQUEST_SLOTS, .slot_count = 2 * threads + 4, .slot_bytes = options->slot_bytes};
+    request r = {.op = REQUEST_SLOTS,
+                 .slot_count = min64(2 * threads + 4, ENOUGH_SLOTS),
+                 .slot_bytes = options->slot_bytes};
     while (r.slot_bytes > 64 * KIB && r.slot_count * r.slot_bytes > pinned_quota_bytes / 4)
         r.slot_bytes /= 2;
-    failure error;
-    char *memory;
-    const status result =
-        memfd_share(q, &r, slots_total_bytes(r.slot_count, r.slot_bytes), &memory, &error);
-    s->is_unsupported = result == STATUS_UNSUPPORTED;
-    if (result != STATUS_OK)
-        return false;
-    *s = (staged_transfer){.memory = memory,
-                           .slot_count = r.slot_count,
+    *s = (staged_transfer){.slot_count = r.slot_count,
                            .slot_bytes = r.slot_bytes,
                            .threads = (int)threads,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
-    thread_pool_init(&s->thread_pool, serve_as_helper, s);
-    return true;
+    s->is_unsupported = share_slots(s, q, &r) == STATUS_UNSUPPORTED;
+    return s->memory;
 }
 
 /* Of the arrays that may be fresh from malloc, this picks the largest. */
@@ -161,7 +248,7 @@ static void choose_prefault_range(staged_transfer *s, const transfer *t)
         char *start = transfer_fresh_memory(t, i, &r);
         const int64_t span_bytes = region_span_bytes(&r);
         if (t->call->operands[i].kind == OPERAND_STAGED &&
-            span_bytes > max64(PREFAULT_STEP_BYTES, s->prefault_bytes) &&
+            span_bytes > max64(HUGE_PAGE_BYTES, s->prefault_bytes) &&
             span_bytes < 2 * region_packed_bytes(&r)) {
             const uintptr_t lead_bytes = (uintptr_t)start % page_bytes;
             s->prefault_start = start - lead_bytes;
@@ -193,7 +280,7 @@ static void serve_until_answered(staged_transfer *s, request_queue *q)
 {
     int64_t seen = s->claimed, seen_at_us = clock_us();
     for (bool is_answered = false; !is_answered && !s->fault;) {
-        const bool served = serve_as_caller(s);
+        const bool served = serve_as_caller(s, false);
         if (s->claimed != seen) {
             seen = s->claimed;
             seen_at_us = clock_us();
@@ -203,7 +290,7 @@ static void serve_until_answered(staged_transfer *s, request_queue *q)
             continue;
         const int64_t sleep_us = backoff_sleep_us(clock_us() - seen_at_us);
         if (sleep_us == 0)
-            sched_yield();
+            crowding_pause(&s->thread_pool.crowding);
         is_answered = request_queue_poll(q, sleep_us);
     }
 }
@@ -211,18 +298,15 @@ static void serve_until_answered(staged_transfer *s, request_queue *q)
 void staged_transfer_serve(staged_transfer *s, request_queue *q, const transfer *t)
 {
     set_transfer(s, t);
-    thread_pool_begin(&s->thread_pool,
-                      (int)min64(s->threads, staged_bytes(t) / BYTES_PER_THREAD) - 1);
+    begin_with_helpers(s, staged_bytes(t));
     serve_until_answered(s, q);
 
     /* Even if the daemon was lost, the orders that it had posted are valid. */
-    while (serve_as_caller(s))
+    while (serve_as_caller(s, false))
         continue;
     set_transfer(s, NULL);
-    while (s->copying > 0)
-        sched_yield();
-    tsan_acquire(s);
-    thread_pool_end(&s->thread_pool);
+    wait_for_helpers(s);
+    s->used_at_us = clock_us();
     if (s->fault) {
         failure cause;
         failure_set(&cause, STATUS_PROTOCOL, "", "%s", s->fault);
@@ -236,4 +320,5 @@ void staged_transfer_close(staged_transfer *s)
         return;
     thread_pool_stop(&s->thread_pool);
     munmap(s->memory, (size_t)slots_total_bytes(s->slot_count, s->slot_bytes));
+    s->memory = NULL;
 }

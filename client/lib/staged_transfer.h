@@ -1,6 +1,7 @@
 /* Copies large ordinary arrays through the slots, by carrying out the daemon's orders to fill and
- * drain them. It uses up to one thread for each 512 KiB of a call. The struct owns the slots and
- * the helper threads, and the caller must hold the connection's lock. */
+ * drain them. The threads share each order, a chunk at a time, so that a slot is full soon after
+ * it is asked for, and a few slots are enough. A call gets up to one thread for each 512 KiB. The
+ * struct owns the slots and the helper threads, and the caller must hold the connection's lock. */
 #ifndef CLIENT_LIB_STAGED_TRANSFER_H
 #define CLIENT_LIB_STAGED_TRANSFER_H
 
@@ -15,16 +16,23 @@ typedef struct {
     int64_t slot_count, slot_bytes;
     int threads; /* including the calling one */
     bool is_unsupported;
+    int64_t used_at_us;
     thread_pool thread_pool;
+    _Atomic int64_t uncopied[MAX_SLOTS]; /* the elements that each slot's order still lacks */
 
     /* It guards the fields below, but the atomic ones may be read without it. */
     pthread_mutex_t lock;
     const transfer *transfer;
     int64_t accepted;        /* orders for which the record of final units has room */
-    _Atomic int64_t claimed; /* orders that a thread has taken */
+    _Atomic int64_t claimed; /* orders of which threads have taken every chunk */
+    slot_order order;        /* the next order, if threads have taken a part of it */
+    rect chunk;              /* the last chunk that was taken of that order, or else empty */
+    int64_t chunk_elements;
     atomic_int copying;
     _Atomic(const char *) fault;
-    char *prefault_start; /* the part of the output that has not been faulted in yet */
+
+    /* This memory has yet to be faulted in. It is the output in a call, and otherwise the slots. */
+    char *prefault_start;
     _Atomic int64_t prefault_bytes;
 } staged_transfer;
 

@@ -2,7 +2,6 @@
 
 #include "protocol/os/backoff.h"
 
-#include <sched.h>
 #include <signal.h>
 
 bool thread_start_without_signals(pthread_t *thread, void *(*run)(void *), void *context,
@@ -42,13 +41,15 @@ static void *run_helper(void *context)
 {
     thread_pool *pool = context;
     do {
+        const int core = core_set_enter(&pool->cores, true);
         int64_t served_at_us = clock_us();
         while (!pool->is_stopping && clock_us() - served_at_us < SPIN_US) {
             if (pool->serve(pool->context))
                 served_at_us = clock_us();
             else
-                sched_yield();
+                crowding_pause(&pool->crowding);
         }
+        core_set_leave(&pool->cores, core);
     } while (sleep_until_woken(pool));
     return NULL;
 }
@@ -64,6 +65,7 @@ void thread_pool_init(thread_pool *pool, bool (*serve)(void *context), void *con
 void thread_pool_begin(thread_pool *pool, int count)
 {
     pthread_t thread;
+    pool->owners_core = core_set_enter(&pool->cores, false);
     pthread_mutex_lock(&pool->lock);
     pool->is_in_use = true;
     while (pool->count < count &&
@@ -72,11 +74,14 @@ void thread_pool_begin(thread_pool *pool, int count)
         pool->count++;
     }
     pthread_mutex_unlock(&pool->lock);
+    if (count > 0)
+        thread_pool_wake(pool);
 }
 
 void thread_pool_end(thread_pool *pool)
 {
     pool->is_in_use = false;
+    core_set_leave(&pool->cores, pool->owners_core);
 }
 
 void thread_pool_wake(thread_pool *pool)

@@ -5,6 +5,8 @@
 #ifndef CLIENT_LIB_THREAD_POOL_H
 #define CLIENT_LIB_THREAD_POOL_H
 
+#include "protocol/os/crowding.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -22,12 +24,15 @@ typedef struct {
     atomic_bool is_stopping;
     atomic_bool is_in_use;
     int count;
+    crowding crowding;
+    core_set cores; /* those of the owner and of the helpers that are awake */
+    int owners_core;
 } thread_pool;
 
 void thread_pool_init(thread_pool *pool, bool (*serve)(void *context), void *context);
 
-/* Starts threads until there are `count`, as far as the system allows. None of them ends before
- * `thread_pool_end`, however long it has to wait for work. */
+/* Starts threads until there are `count`, as far as the system allows, and wakes them. None of
+ * them ends before `thread_pool_end`, however long it has to wait for work. */
 void thread_pool_begin(thread_pool *pool, int count);
 void thread_pool_end(thread_pool *pool);
 

@@ -5,6 +5,10 @@
 /* An output this large would not stay in the cache anyway. */
 #define UNCACHED_OUTPUT_BYTES (8 * MIB)
 
+/* A GPU reads slowly from a core's own cache, where a small input would still be. A large one
+ * pushes its earlier parts out in time, and is faster to copy through the cache. */
+#define UNCACHED_INPUT_BYTES (16 * MIB)
+
 bool transfer_reserve_units(const transfer *t, int64_t count)
 {
     output_record *r = t->record;
@@ -27,7 +31,12 @@ void transfer_record_unit(const transfer *t, int operand, rect part)
 void transfer_gather(const transfer *t, int operand, rect part, char *packed)
 {
     const region *r = &t->footprint->operands[operand].region;
-    strided_copy_run(region_gather(r, t->call->operands[operand].pointer, part, packed));
+    const strided_copy copy = region_gather(r, t->call->operands[operand].pointer, part, packed);
+    if (t->call->operands[operand].kind == OPERAND_STAGED &&
+        region_packed_bytes(r) <= UNCACHED_INPUT_BYTES)
+        strided_copy_stream(copy);
+    else
+        strided_copy_run(copy);
     if (t->moved)
         t->moved->up += part.rows * part.cols * r->element_bytes;
 }

@@ -20,6 +20,8 @@ const report_field info_fields[] = {
     NUMBER(daemon_info, "download_rate", rates.download_bytes),
     NUMBER(daemon_info, "sgemm_rate", rates.sgemm_flops),
     NUMBER(daemon_info, "dgemm_rate", rates.dgemm_flops),
+    NUMBER(daemon_info, "emulated_from", rates.emulated_from),
+    NUMBER(daemon_info, "emulated_rate", rates.emulated_flops),
     NUMBER(daemon_info, "device_quota", device_quota_bytes),
     NUMBER(daemon_info, "device_used", device_used_bytes),
     NUMBER(daemon_info, "resident_quota", resident_quota_bytes),

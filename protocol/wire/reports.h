@@ -20,6 +20,10 @@ typedef struct {
 typedef struct {
     int64_t upload_bytes, download_bytes;
     int64_t sgemm_flops, dgemm_flops;
+
+    /* A product of doubles whose three sizes all reach `emulated_from` is emulated, at this rate.
+     * Both are 0 if none is. */
+    int64_t emulated_from, emulated_flops;
 } device_rates;
 
 /* The answer to `hello` and `info`. The quotas and the usage are those of the requesting user. */

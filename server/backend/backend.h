@@ -121,7 +121,7 @@ struct backend {
 /* A module exports one function of this type, under this name. The number changes with the structs
  * here, so a module from another build is refused. */
 typedef status backend_open(int device_index, backend **opened, failure *error);
-#define BACKEND_ENTRY gpublas_backend_open_3
-#define BACKEND_ENTRY_NAME "gpublas_backend_open_3"
+#define BACKEND_ENTRY gpublas_backend_open_4
+#define BACKEND_ENTRY_NAME "gpublas_backend_open_4"
 
 #endif

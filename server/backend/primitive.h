@@ -126,6 +126,7 @@ typedef struct {
     element_type type, type_a, type_b;
     int trans_a, trans_b, uplo, side, diag;
     bool real_diagonal; /* the elements on the edge of `only` lose their imaginary parts */
+    bool is_emulated;   /* a gemm of doubles is computed with integers, as accurately */
     bool packed;        /* c is a packed triangle */
     int64_t m, n, k, kl, ku, batch, seed;
     scalar alpha, beta;

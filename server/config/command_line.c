@@ -18,6 +18,8 @@ const char command_line_help[] =
     "                         $XDG_RUNTIME_DIR/gpublas.sock, else " SYSTEM_SOCKET "\n"
     "  --backend NAME         cuda, cpu, or auto (the default): cuda if it works, else cpu\n"
     "  --device N             the GPU to serve (default 0)\n"
+    "  --fp64 MODE            how to multiply doubles: native, emulated with integers, or auto\n"
+    "                         (the default), which emulates the sizes where that is faster\n"
     "  --config FILE          settings, as lines such as `user-memory = 8G`; flags override them\n"
     "  --token-file FILE      the tokens that admit TCP clients, one to a line\n"
     "  --metrics HOST:PORT    serve Prometheus's format at /metrics\n"

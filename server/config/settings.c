@@ -62,6 +62,13 @@ static const char *parse_backend(const char *text, void *into)
     return index < 0 ? "auto, cuda or cpu" : NULL;
 }
 
+static const char *parse_fp64(const char *text, void *into)
+{
+    const int index = find_word(text, (const char *const[]){"auto", "native", "emulated", NULL});
+    *(fp64_choice *)into = (fp64_choice)index;
+    return index < 0 ? "auto, native or emulated" : NULL;
+}
+
 static const char *parse_level(const char *text, void *into)
 {
     const int index =
@@ -112,6 +119,7 @@ int settings_list(setting out[MAX_SETTINGS])
     *next++ = row("listen", parse_listen, offsetof(settings, fixed));
     *next++ = row("backend", parse_backend, offsetof(settings, fixed.backend));
     *next++ = row("device", parse_device, offsetof(settings, fixed.device_index));
+    *next++ = row("fp64", parse_fp64, offsetof(settings, fixed.fp64));
     *next++ = row("metrics", parse_metrics, offsetof(settings, fixed.metrics));
     *next++ = row("token-file", parse_path, offsetof(settings, token_file));
     *next++ = row("log-level", parse_level, offsetof(settings, log_level));

@@ -19,6 +19,7 @@ typedef struct {
     char metrics[ADDRESS_TEXT_BYTES]; /* as a TCP address, or empty */
     backend_choice backend;
     int device_index;
+    fp64_choice fp64;
 } fixed_settings;
 
 typedef struct {

@@ -141,6 +141,31 @@ static int64_t measure_flops(target *t, element_type type)
     return flops;
 }
 
+static const primitive emulated_product = {.op = OP_GEMM, .type = TYPE_F64, .is_emulated = true};
+
+/* An error here only means that emulation is not used. A sticky one is found later anyway. */
+static int64_t measure_emulated(void *context, int64_t size)
+{
+    const target *given = context;
+    device *d = given->device;
+    failure error = {0};
+    target t = {d, given->stream, &error};
+    if (device_supports(d, &emulated_product, &error) != STATUS_OK)
+        return 0;
+    primitive p = emulated_product;
+    p.m = p.n = p.k = size;
+    const int64_t bytes = operands_bytes(TYPE_F64, size) + device_scratch_bytes(d, &p);
+    char *memory = device_alloc(d, bytes);
+    if (!memory)
+        return 0;
+    p = prepare_product(&t, TYPE_F64, size, memory);
+    p.is_emulated = true;
+    p.scratch = memory + operands_bytes(TYPE_F64, size);
+    const int64_t time_us = best_time_us(&t, &p, NULL);
+    device_free(d, memory, bytes);
+    return has_failed(&t) ? 0 : 2 * size * size * size * 1000000 / time_us;
+}
+
 static int64_t measure_copy(target *t, char *to, char *from)
 {
     const int64_t bytes = min64(ALL_BOUNCE_BYTES, ALL_SLAB_BYTES);
@@ -149,11 +174,12 @@ static int64_t measure_copy(target *t, char *to, char *from)
     return bytes * 1000000 / best_time_us(t, NULL, &copy);
 }
 
-bool calibrate(device *d, failure *error)
+bool calibrate(device *d, fp64_choice fp64, failure *error)
 {
     error->code = STATUS_OK;
-    for (int i = 0; d->backend->loads_kernels_lazily && i < COUNT_OF(d->lanes); i++)
-        warm_up(&(target){d, d->lanes[i].streams[QUEUE_RUN], error});
+    for (int i = 0; d->backend->loads_kernels_lazily && i < STREAM_COUNT; i++)
+        if (d->streams[i].queue == QUEUE_RUN)
+            warm_up(&(target){d, &d->streams[i], error});
     stream *const *streams = device_pick_lane(d, CLASS_LONG)->streams;
     target up = {d, streams[QUEUE_UP], error}, down = {d, streams[QUEUE_DOWN], error},
            products = {d, streams[QUEUE_RUN], error};
@@ -161,6 +187,13 @@ bool calibrate(device *d, failure *error)
     d->rates.download_bytes = measure_copy(&down, d->bounce_mapped, d->slabs);
     d->rates.sgemm_flops = measure_flops(&products, TYPE_F32);
     d->rates.dgemm_flops = measure_flops(&products, TYPE_F64);
+    if (fp64 == FP64_EMULATED && !has_failed(&products))
+        device_supports(d, &emulated_product, error);
+    if (!has_failed(&products))
+        emulation_choose(&d->rates, fp64, measure_emulated, &products);
+    if (fp64 == FP64_EMULATED && !has_failed(&products) && d->rates.emulated_from == 0)
+        failure_set(error, STATUS_UNSUPPORTED, "",
+                    "a trial of --fp64 emulated failed; it needs 2 GiB of free device memory");
     d->backend->ops->trim(d->backend, 0);
     return error->code == STATUS_OK;
 }

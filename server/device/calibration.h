@@ -4,9 +4,10 @@
 #define SERVER_DEVICE_CALIBRATION_H
 
 #include "server/device/device.h"
+#include "server/sched/emulation.h"
 
 /* Loads the common kernels, and fills in `d->rates`. It returns false if memory runs out or the
  * device fails. */
-bool calibrate(device *d, failure *error);
+bool calibrate(device *d, fp64_choice fp64, failure *error);
 
 #endif

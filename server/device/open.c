@@ -44,6 +44,23 @@ static backend *open_cpu(failure *error)
     return cpu_backend_open(0, &opened, error) == STATUS_OK ? opened : NULL;
 }
 
+/* A few copies run as kernels, and they must not wait behind a long one, so streams for copies get
+ * the highest priority. */
+static bool open_stream(device *d, stream *s, call_class class, queue_id queue, failure *error)
+{
+    const bool computes = queue == QUEUE_RUN;
+    s->queue = queue;
+    s->class = class;
+    STAILQ_INIT(&s->pending_ops);
+    if (d->backend->ops->stream_open(d->backend, computes ? class : CLASS_SHORT, computes,
+                                     &s->handle, error) != STATUS_OK)
+        return false;
+    s->scratch = device_alloc(d, STREAM_SCRATCH_BYTES);
+    if (!s->scratch)
+        failure_set(error, STATUS_NO_MEMORY, "", "not enough memory to start");
+    return s->scratch;
+}
+
 static bool open_lanes(device *d, failure *error)
 {
     stream *next = d->streams;
@@ -52,26 +69,16 @@ static bool open_lanes(device *d, failure *error)
         l->class = i < SHORT_LANES                  ? CLASS_SHORT
                    : i < SHORT_LANES + MEDIUM_LANES ? CLASS_MEDIUM
                                                     : CLASS_LONG;
-        for (int queue = 0; queue < QUEUE_COUNT; queue++) {
-            if (l->class == CLASS_SHORT && queue > 0) {
-                l->streams[queue] = l->streams[0];
-                continue;
-            }
-            /* A few copies run as kernels, and they must not wait behind a long one, so streams for
-             * copies get the highest priority. */
-            const bool computes = l->class == CLASS_SHORT || queue == QUEUE_RUN;
-            if (d->backend->ops->stream_open(d->backend, computes ? l->class : CLASS_SHORT,
-                                             computes, &next->handle, error) != STATUS_OK)
+        if (l->class == CLASS_SHORT) {
+            l->streams[QUEUE_UP] = l->streams[QUEUE_RUN] = l->streams[QUEUE_DOWN] = next;
+            if (!open_stream(d, next++, l->class, QUEUE_RUN, error))
                 return false;
-            next->scratch = device_alloc(d, STREAM_SCRATCH_BYTES);
-            if (!next->scratch) {
-                failure_set(error, STATUS_NO_MEMORY, "", "not enough memory to start");
+            continue;
+        }
+        for (queue_id queue = 0; queue < QUEUE_COUNT; queue++) {
+            l->streams[queue] = next;
+            if (!open_stream(d, next++, l->class, queue, error))
                 return false;
-            }
-            next->queue = computes ? QUEUE_RUN : (queue_id)queue;
-            next->class = l->class;
-            STAILQ_INIT(&next->pending_ops);
-            l->streams[queue] = next++;
         }
     }
     return true;
@@ -99,7 +106,7 @@ static void stop(device *d)
     d->backend->ops->close(d->backend);
 }
 
-static bool start(device *d, backend *chosen, failure *error)
+static bool start(device *d, backend *chosen, fp64_choice fp64, failure *error)
 {
     if (!chosen)
         return false;
@@ -113,20 +120,21 @@ static bool start(device *d, backend *chosen, failure *error)
     d->slabs = device_alloc(d, ALL_SLAB_BYTES);
     if (!d->slabs || !d->bounce_mapped)
         failure_set(error, STATUS_NO_MEMORY, "", "not enough memory to start");
-    else if (open_lanes(d, error) && calibrate(d, error))
+    else if (open_lanes(d, error) && calibrate(d, fp64, error))
         return true;
     error->code = STATUS_DEVICE;
     stop(d);
     return false;
 }
 
-status device_open(device *d, backend_choice choice, int index, failure *error)
+status device_open(device *d, backend_choice choice, int index, fp64_choice fp64, failure *error)
 {
     failure no_gpu = {.message = "the daemon was started with --backend cpu"};
-    if (choice == BACKEND_CPU || !start(d, open_cuda(index, &no_gpu), &no_gpu)) {
-        if (choice == BACKEND_CUDA)
-            return fail(error, STATUS_DEVICE, "cannot use the CUDA back end: %s", no_gpu.message);
-        if (!start(d, open_cpu(error), error))
+    if (choice == BACKEND_CPU || !start(d, open_cuda(index, &no_gpu), fp64, &no_gpu)) {
+        if (choice == BACKEND_CUDA || fp64 == FP64_EMULATED)
+            return fail(error, STATUS_DEVICE, "cannot use the CUDA back end%s: %s",
+                        fp64 == FP64_EMULATED ? " for --fp64 emulated" : "", no_gpu.message);
+        if (!start(d, open_cpu(error), FP64_NATIVE, error))
             return failure_prefix(error, "cannot use the CPU back end");
         snprintf(d->note, sizeof d->note, "%.255s", no_gpu.message);
     }

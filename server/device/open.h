@@ -4,12 +4,13 @@
 #define SERVER_DEVICE_OPEN_H
 
 #include "server/device/device.h"
+#include "server/sched/emulation.h"
 
 /* With BACKEND_AUTO, any failure to start on the GPU falls back to the CPU, and `note` says why. */
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 
 /* Returns once the back end has been warmed up and measured. */
-status device_open(device *d, backend_choice choice, int index, failure *error);
+status device_open(device *d, backend_choice choice, int index, fp64_choice fp64, failure *error);
 void device_close(device *d);
 
 #endif

@@ -11,18 +11,20 @@ static void charge_time(device *d, int64_t now_us)
 {
     const stream *first[QUEUE_COUNT] = {NULL};
     user_clock *served[QUEUE_COUNT] = {NULL};
+    bool is_busy[QUEUE_COUNT] = {[QUEUE_RUN] = solver_lanes_are_solving(&d->solver_lanes)};
     for (const stream *s = d->streams; s < d->streams + STREAM_COUNT; s++) {
         const pending_op *head = STAILQ_FIRST(&s->pending_ops);
         if (!head)
             continue;
-        counter_add(&d->counters.busy_us[head->kind], now_us - d->fairness.now_us);
+        is_busy[head->kind] = true;
         if (s->class != CLASS_SHORT && (!first[s->queue] || goes_before(s, first[s->queue]))) {
             first[s->queue] = s;
             served[s->queue] = head->owner;
         }
     }
-    if (!first[QUEUE_RUN] && solver_lanes_are_solving(&d->solver_lanes))
-        counter_add(&d->counters.busy_us[QUEUE_RUN], now_us - d->fairness.now_us);
+    for (queue_id queue = 0; queue < QUEUE_COUNT; queue++)
+        if (is_busy[queue])
+            counter_add(&d->counters.busy_us[queue], now_us - d->fairness.now_us);
     fairness_advance(&d->fairness, now_us, served);
 }
 
@@ -36,7 +38,7 @@ static bool complete(device *d, stream *s, int64_t now_us)
             fairness_complete(&d->fairness, op->owner, s->queue, s->class,
                               now_us - s->head_since_us);
         else if (op->owner)
-            fairness_complete_short(op->owner, LAUNCH_WEIGHT);
+            fairness_complete_short(&d->fairness, op->owner, LAUNCH_WEIGHT);
         s->head_since_us = now_us;
         s->stalled_s = 0;
     }

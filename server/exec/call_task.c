@@ -2,6 +2,7 @@
 
 #include "server/plan/planner.h"
 #include "server/sched/cost_model.h"
+#include "server/sched/emulation.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -109,14 +110,41 @@ bool call_task_init(call_task *t, job *j, buffer_table *buffers, staging *slots)
     return true;
 }
 
+/* Emulation is faster with larger launches, and its scratch may take half of the budget. It gives
+ * the scratch's size, or 0 if the call stays native. */
+static int64_t choose_emulation(call_task *t, int64_t budget_bytes)
+{
+    const device *d = t->pipeline.device;
+    const primitive *whole = &t->problem.whole;
+    const int64_t reals_each = t->problem.quaternion_method ? 4 : 1;
+    if (!emulation_suits(&d->rates, whole))
+        return 0;
+    for (int64_t size = EMULATION_LARGEST_SIZE; size >= max64(d->rates.emulated_from, 256);
+         size /= 2) {
+        const primitive largest = {.op = OP_GEMM,
+                                   .type = whole->type,
+                                   .is_emulated = true,
+                                   .m = min64(reals_each * whole->m, size),
+                                   .n = min64(whole->n, size),
+                                   .k = min64(reals_each * whole->k, size)};
+        const int64_t bytes = device_scratch_bytes(d, &largest);
+        t->pipeline.emulated_size = size;
+        if (bytes <= budget_bytes / 2)
+            return bytes;
+    }
+    return 0;
+}
+
 static int64_t plan_within(call_task *t, int64_t budget_bytes)
 {
     pipeline *pl = &t->pipeline;
-    plan_limits limits = cost_model_limits(&pl->device->rates, &t->problem, budget_bytes,
-                                           fairness_is_shared(&pl->device->fairness));
+    pl->emulation_bytes = choose_emulation(t, budget_bytes);
+    t->problem.whole.is_emulated = pl->emulation_bytes > 0;
+    plan_limits limits =
+        cost_model_limits(&pl->device->rates, &t->problem, budget_bytes - pl->emulation_bytes);
     limits.unit_bytes = pl->staging ? pl->piece_bytes : limits.unit_bytes;
     plan_init(&pl->plan, &t->problem, t->operands, limits);
-    return pl->plan.workspace_bytes;
+    return pl->plan.workspace_bytes += pl->emulation_bytes;
 }
 
 /* Waiting makes sense only if other calls' workspaces are in the way, as resident buffers may never
@@ -249,11 +277,10 @@ outcome call_task_admit(call_task *t, const call_task *earlier, failure *error)
         const outcome slots = staging_prepare(pl->staging, error);
         if (slots != OUTCOME_DONE || error->code != STATUS_OK)
             return slots;
-        /* A medium-sized call gets smaller pieces, so that each of the client's copy threads has
-         * some. */
-        pl->piece_bytes =
-            min64(max64(t->moved_bytes / pl->staging->slot_count / 2, MIN_PIECE_BYTES),
-                  pl->staging->slot_bytes);
+        /* A medium-sized call gets smaller pieces, so that the client's copies and the device's
+         * overlap. */
+        pl->piece_bytes = min64(max64(t->moved_bytes / pl->staging->slot_count, MIN_PIECE_BYTES),
+                                pl->staging->slot_bytes);
     }
     if (!account_charge(t->buffers->account, RESOURCE_CALLS, 1))
         return OUTCOME_WAITING;

@@ -1,6 +1,7 @@
 #include "server/exec/executor.h"
 
 #include "protocol/os/backoff.h"
+#include "protocol/os/crowding.h"
 #include "protocol/os/machine_limits.h"
 #include "server/device/streams.h"
 #include "server/util/log.h"
@@ -57,6 +58,7 @@ static bool take_turns(executor *x, int64_t now_us)
         if (result == OUTCOME_WAITING)
             continue;
         moved = true;
+        fairness_note_connection(&d->fairness, s);
         TAILQ_REMOVE(&x->active, s, active);
         if (result == OUTCOME_MOVED) {
             TAILQ_INSERT_TAIL(&served, s, active);
@@ -105,6 +107,7 @@ static void *execute(void *context)
     const bool has_spare_cores = machine_usable_cores() >= CORES_FOR_BUSY_SPIN;
     /* By default, a short sleep may last 50 us longer than was asked. */
     prctl(PR_SET_TIMERSLACK, 1000);
+    crowding seen = {0};
     int64_t moved_at_us = clock_us(), ticked_at_us = moved_at_us;
     for (int64_t wait_us = 0; take_jobs(x, wait_us);) {
         const int64_t now_us = clock_us();
@@ -118,8 +121,12 @@ static void *execute(void *context)
         wait_us = has_work(x)               ? backoff_sleep_us(quiet_us)
                   : quiet_us < BUSY_SPIN_US ? 0
                                             : TICK_INTERVAL_US;
-        if (!moved && wait_us == 0)
-            backoff_spin(has_spare_cores && quiet_us < BUSY_SPIN_US);
+        if (moved || wait_us > 0)
+            continue;
+        if (has_spare_cores && quiet_us < BUSY_SPIN_US)
+            backoff_spin(true);
+        else
+            crowding_pause(&seen);
     }
     named_matrices_clear(&x->names, !x->device_failed);
     return NULL;

@@ -24,7 +24,7 @@ static bool plan_as_resident(plan *p, const device *d, const ring_record *record
         device_supports(d, &lowered.whole, &ignored) != STATUS_OK ||
         cost_model_class(&d->rates, &lowered, operands) != CLASS_SHORT)
         return false;
-    plan_init(p, &lowered, operands, cost_model_limits(&d->rates, &lowered, GIB, false));
+    plan_init(p, &lowered, operands, cost_model_limits(&d->rates, &lowered, GIB));
     return p->workspace_bytes == 0;
 }
 
@@ -96,10 +96,12 @@ static fast_path_result take_records(fast_path *path, batcher *b, ring_reader *r
     hazards_clear(&taken);
     for (; r->taken < limit; r->taken++) {
         ring_record record;
-        ring_reader_peek(r, &record);
+        const bool is_cached = ring_reader_peek_if_same(r, &cached->shape, &record);
+        if (!is_cached)
+            ring_reader_peek(r, &record);
         if (record.op != RECORD_CALL || r->taken < path->declines_until)
             return FAST_PATH_DECLINED;
-        if (memcmp(&record.shape, &cached->shape, sizeof record.shape) != 0)
+        if (!is_cached)
             cache_plan(&path->cached, b, &record);
         access_range ranges[RECORD_ARRAYS];
         char *starts[RECORD_ARRAYS] = {NULL};
@@ -159,7 +161,7 @@ const failure *fast_path_check_launch(fast_path *path, ring_reader *r)
     return NULL;
 }
 
-bool fast_path_finish(fast_path *path, ring_reader *r, user_clock *owner)
+bool fast_path_finish(fast_path *path, ring_reader *r, const buffer_table *buffers)
 {
     const int64_t before = path->finished;
     for (; !fast_path_is_idle(path); path->finished++) {
@@ -167,7 +169,8 @@ bool fast_path_finish(fast_path *path, ring_reader *r, user_clock *owner)
         if (path->queue->completed <= path->batches[slot].number)
             break;
         ring_reader_complete(r, path->batches[slot].records_taken);
-        fairness_complete_short(owner, path->batches[slot].weight);
+        fairness_complete_short(&buffers->device->fairness, &buffers->account->clock,
+                                path->batches[slot].weight);
     }
     return path->finished > before;
 }

@@ -63,7 +63,7 @@ fast_path_result fast_path_start(fast_path *path, batcher *b, ring_reader *r, in
 const failure *fast_path_check_launch(fast_path *path, ring_reader *r);
 
 /* Completes the records whose batches have run, and returns true if there were any. */
-bool fast_path_finish(fast_path *path, ring_reader *r, user_clock *owner);
+bool fast_path_finish(fast_path *path, ring_reader *r, const buffer_table *buffers);
 
 static inline bool fast_path_is_idle(const fast_path *path)
 {

@@ -19,7 +19,8 @@ typedef struct {
  * usually misses the hulls, and no single range has to be compared. */
 typedef struct {
     int count;
-    access_range touched_hull[RECORD_ARRAYS], written_hull[RECORD_ARRAYS];
+    access_range touched_hull[RECORD_ARRAYS];
+    access_range written_hull; /* of the outputs at every position */
     access_range ranges[RECORD_ARRAYS][MAX_TRACKED_CALLS];
 } hazards;
 

@@ -1,6 +1,10 @@
 #include "server/exec/pipeline.h"
 
 #include "server/device/streams.h"
+#include "server/sched/cost_model.h"
+#include "server/sched/emulation.h"
+
+#include <assert.h>
 
 enum {
     ROUNDS_PER_TURN = 8,
@@ -13,6 +17,7 @@ enum {
 
 void pipeline_start(pipeline *pl, stream *const streams[QUEUE_COUNT])
 {
+    pl->slice = (slice_position){0};
     pl->cancelled = pl->has_written = pl->awaits_client = false;
     for (int queue = 0; queue < QUEUE_COUNT; queue++)
         pl->queues[queue] = (op_queue){.stream = streams[queue]};
@@ -104,30 +109,53 @@ static bool is_output(const pipeline *pl, place where)
     return where.operand != IN_WORKSPACE && pl->plan.operands[where.operand].extent.written;
 }
 
-/* False if it must wait for memory for its scratch, which comes back as other calls end. */
+static primitive next_slice(const pipeline *pl, primitive whole, slice_position *at)
+{
+    const device *d = pl->device;
+    whole.is_emulated =
+        pl->emulation_bytes > 0 && whole.op == OP_GEMM && emulation_suits(&d->rates, &whole);
+    const slice_limits limits = {
+        .flops = cost_model_slice_flops(&d->rates, &whole, fairness_is_shared(&d->fairness)),
+        .edge = pl->plan.limits.panel_edge,
+        .size = whole.is_emulated ? pl->emulated_size : MAX_PRIMITIVE_EXTENT};
+    return slice_next(&whole, limits, at);
+}
+
+/* Begins the step's next slice. False if it must wait for memory for its scratch, which comes back
+ * as other calls end. */
 static bool begin_primitive(pipeline *pl, const step *s)
 {
     op_queue *q = &pl->queues[QUEUE_RUN];
-    primitive p = s->run.primitive;
-    const int64_t scratch_bytes = device_scratch_bytes(pl->device, &p);
-    const bool has_own_scratch = scratch_bytes > STREAM_SCRATCH_BYTES;
-    p.scratch = has_own_scratch ? device_alloc(pl->device, scratch_bytes) : q->stream->scratch;
-    if (!p.scratch)
-        return false;
+    device *d = pl->device;
+    primitive whole = s->run.primitive;
     bool writes_output = false;
     for (int i = 0; i < PRIMITIVE_ARRAYS; i++) {
         if (s->run.places[i].ld != 0) {
-            p.arrays[i] = address_of(pl, s->run.places[i]);
+            whole.arrays[i] = address_of(pl, s->run.places[i]);
             writes_output |= is_output(pl, s->run.places[i]);
         }
     }
-    note_result(pl, device_run(pl->device, q->stream, &p, pl->error), writes_output);
+    slice_position at = pl->slice;
+    primitive p = next_slice(pl, whole, &at);
+    const int64_t scratch_bytes = device_scratch_bytes(d, &p);
+    const bool has_own_scratch = scratch_bytes > STREAM_SCRATCH_BYTES && !p.is_emulated;
+    assert(!p.is_emulated || scratch_bytes <= pl->emulation_bytes);
+    p.scratch = p.is_emulated     ? pl->workspace + pl->plan.workspace_bytes - pl->emulation_bytes
+                : has_own_scratch ? device_alloc(d, scratch_bytes)
+                                  : q->stream->scratch;
+    if (!p.scratch)
+        return false;
+
+    note_result(pl, device_run(d, q->stream, &p, pl->error), writes_output);
     pipeline_op *op = op_at(pl, QUEUE_RUN, q->begun++);
     *op = (pipeline_op){.step = pl->plan.taken[QUEUE_RUN],
                         .scratch = has_own_scratch ? p.scratch : NULL,
                         .scratch_bytes = scratch_bytes};
     count_launch(pl, QUEUE_RUN, op);
-    plan_take(&pl->plan, QUEUE_RUN);
+    const bool is_last = slice_is_last(&whole, &at);
+    pl->slice = is_last ? (slice_position){0} : at;
+    if (is_last)
+        plan_take(&pl->plan, QUEUE_RUN);
     return true;
 }
 

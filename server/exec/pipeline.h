@@ -1,7 +1,8 @@
 /* Runs one call's plan, a bounded amount in each turn, without ever blocking. Only the executor may
  * call.
  *
- * A transfer is cut into pieces. Each piece or primitive is an op, which goes through four stages:
+ * A transfer is cut into pieces, and a long primitive into slices. Each of those is an op, which
+ * goes through four stages:
  *
  *                  begun              launched        completed              retired
  *      upload      client fills slot  copy is queued  slot is free
@@ -16,6 +17,7 @@
 
 #include "server/exec/solve_task.h"
 #include "server/exec/staging.h"
+#include "server/plan/slice.h"
 
 typedef enum {
     ROUTE_DIRECT, /* The operand is shared or resident, so the back end can reach it. */
@@ -67,9 +69,14 @@ typedef struct {
     /* This points to the job's failure, which is set if the back end rejects a step. */
     failure *error;
     char *workspace;
+
+    /* The workspace ends with this much scratch for emulated products, whose sizes are at most
+     * `emulated_size`. It is 0 if the call is native. */
+    int64_t emulation_bytes, emulated_size;
     int64_t piece_bytes; /* the size of a staged operand's pieces */
     operand_binding bindings[MAX_OPERANDS];
     op_queue queues[QUEUE_COUNT];
+    slice_position slice; /* the last slice of QUEUE_RUN's current step that was begun */
     bool cancelled;
     bool has_written; /* a step may have changed an output that the client can see */
 

@@ -11,7 +11,7 @@
 enum { RING_IDLE_US = SPIN_US / 2 };
 
 /* The client has just written its records, so each is in another core's cache. */
-enum { PREFETCHED_RECORDS = 6 };
+enum { PREFETCHED_RECORDS = 12 };
 
 void ring_reader_open(ring_reader *r, device *d, account *a, job *j)
 {
@@ -53,14 +53,27 @@ int64_t ring_reader_look(ring_reader *r)
     return r->posted;
 }
 
-void ring_reader_peek(ring_reader *r, ring_record *out)
+static const ring_record *next_record(ring_reader *r)
 {
     for (; r->prefetched < min64(r->posted, r->taken + PREFETCHED_RECORDS); r->prefetched++)
-        for (size_t at = 0; at < sizeof *out; at += 64)
+        for (size_t at = 0; at < sizeof(ring_record); at += 64)
             __builtin_prefetch((char *)&r->shared->records[r->prefetched % RING_RECORDS] + at);
-    *out = r->shared->records[r->taken % RING_RECORDS];
-    /* Without this, the compiler could read the client's memory again in place of the copy. */
+    return &r->shared->records[r->taken % RING_RECORDS];
+}
+
+/* Without the fences, the compiler could read the client's memory again in place of the copy. */
+void ring_reader_peek(ring_reader *r, ring_record *out)
+{
+    *out = *next_record(r);
     atomic_signal_fence(memory_order_seq_cst);
+}
+
+bool ring_reader_peek_if_same(ring_reader *r, const record_shape *shape, ring_record *out)
+{
+    const ring_record *next = next_record(r);
+    memcpy(out, next, offsetof(ring_record, shape));
+    atomic_signal_fence(memory_order_seq_cst);
+    return memcmp(&next->shape, shape, sizeof *shape) == 0;
 }
 
 static void read_call(const ring_reader *r, const ring_record *record, job *j)

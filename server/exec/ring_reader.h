@@ -39,6 +39,9 @@ int64_t ring_reader_look(ring_reader *r);
 /* Copies the first record that has not been taken. There must be one. */
 void ring_reader_peek(ring_reader *r, ring_record *out);
 
+/* Copies all of that record but its shape, and says whether it has this one. */
+bool ring_reader_peek_if_same(ring_reader *r, const record_shape *shape, ring_record *out);
+
 /* Takes that record, and turns it into a job. */
 void ring_reader_take_job(ring_reader *r, job *out);
 

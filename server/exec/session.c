@@ -275,7 +275,7 @@ outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answere
     if (failed_launch)
         break_connection(s, failed_launch);
     const int64_t completed = s->ring.completed;
-    bool moved = fast_path_finish(&s->fast_path, &s->ring, &s->buffers.account->clock);
+    bool moved = fast_path_finish(&s->fast_path, &s->ring, &s->buffers);
     if (moved)
         count_calls(s, s->ring.completed - completed);
     const call_task *last = NULL;

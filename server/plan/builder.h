@@ -8,13 +8,20 @@
 
 #include "server/plan/plan.h"
 
-enum { WORKSPACE_ALIGNMENT_BYTES = 256 };
+enum {
+    WORKSPACE_ALIGNMENT_BYTES = 256,
+    STEP_US = 15, /* from one step's end to the start of the next that needs it */
+};
 
 void plan_product(plan *p);
 void plan_streaming(plan *p);
 void plan_triangular(plan *p);
 void plan_untiled(plan *p);
 void plan_whole_call(plan *p);
+
+/* `plan_product` offers this a product that needs no blocks. It returns false, and plans nothing,
+ * if the product is better done in strips. */
+bool plan_column_product(plan *p);
 
 /* Returns false for a level-3 problem that should be turned into a product instead. */
 bool plan_suits_untiled(const plan *p);

@@ -19,6 +19,9 @@ enum {
     MAX_STEPS_PER_EXTENSION = 6, /* how many steps `extend` may add to any one queue */
     MAX_TILE_BUFFERS = 4,
     IN_WORKSPACE = -1,
+
+    /* A wave is the work that a GPU does at once, in squares of `panel_edge`. */
+    SQUARES_A_WAVE = 32,
 };
 
 /* A place in device memory, counted from the start of the call's workspace or of a resident
@@ -56,10 +59,11 @@ typedef struct {
 
 typedef struct {
     int64_t budget_bytes;
-    int64_t panel_bytes;      /* the least transfer that is worth a step of its own */
-    int64_t panel_edge;       /* products with fewer rows or columns than this run badly */
-    int64_t max_launch_flops; /* the most work for one primitive */
-    int64_t unit_bytes;       /* no download that joins another is larger */
+    int64_t panel_bytes;       /* the least transfer that is worth a step of its own */
+    int64_t panel_edge;        /* products with fewer rows or columns than this run badly */
+    int64_t max_launch_flops;  /* the most work for one primitive, which may yet be sliced */
+    int64_t max_untiled_flops; /* the same, for the primitives of an untiled plan */
+    int64_t unit_bytes;        /* no download that joins another is larger */
     double copy_bytes_per_us, flops_per_us; /* the device's rates, in this precision */
 } plan_limits;
 
@@ -100,6 +104,12 @@ typedef struct {
 } product_state;
 
 typedef struct {
+    int64_t first_width, width; /* of C's first columns, and of each later panel */
+    int64_t a_done, done;       /* the stored columns of A that are up, and the columns of C */
+    bool cuts_first_columns, has_a;
+} column_state;
+
+typedef struct {
     int64_t slab, panel, chunk; /* full sizes: right-hand sides, and columns and rows of A */
     bool keeps_a;               /* all of A is on the device once the first slab is done */
     int64_t slab_start, panels_done, parts_done;
@@ -122,6 +132,7 @@ typedef struct plan {
 
     int64_t plane; /* the matrix of a batch that a product is working on */
     tile_buffers buffers[MAX_VIEWS];
+    column_state columns;
     union {
         product_state product;
         triangular_state triangular;

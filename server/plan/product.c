@@ -24,9 +24,6 @@ enum {
     /* A block's depth does not affect how much is transferred, so depth is the first dimension to
      * be cut. */
     DEPTH_WEIGHT = 4,
-    STEP_US = 15, /* from one step's end to the start of the next that needs it */
-    /* A wave is the work that a GPU does at once, in squares of `panel_edge`. */
-    SQUARES_A_WAVE = 32,
 };
 
 /* The dimensions that each array spans. */
@@ -350,6 +347,8 @@ static bool extend_product(plan *p)
 void plan_product(plan *p)
 {
     choose_block(p);
+    if (!has_several_blocks(p, A) && !has_several_blocks(p, B) && plan_column_product(p))
+        return;
     for (int array = 0; array < PRODUCT_VIEWS; array++)
         builder_reserve(p, array, buffer_count(p, array), block_bytes(p, array));
     p->product.scratch_offset_bytes = p->workspace_bytes;

@@ -45,7 +45,7 @@ static bool fits(const plan *p, int64_t length, int64_t most_buffers)
         bytes += buffer_count(p, array, length, most_buffers) * slice_bytes(p, array, length);
     return bytes <= p->limits.budget_bytes && length <= MAX_PRIMITIVE_EXTENT &&
            problem_padded_flops(&p->problem) * (double)length <=
-               (double)p->limits.max_launch_flops * (double)total_of(p);
+               (double)p->limits.max_untiled_flops * (double)total_of(p);
 }
 
 static bool extend_untiled(plan *p)

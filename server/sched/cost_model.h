@@ -24,9 +24,10 @@ double cost_model_estimate_us(const device_rates *rates, const problem *p,
 /* Gives the time after which a call of LAPACK is surely stuck. */
 int64_t cost_model_longest_solve_s(const device_rates *rates, const call *c, const footprint *f);
 
-/* Gives the limits for the call's plan. `is_shared` says that other users are at work too, so that
- * launches should be short. */
-plan_limits cost_model_limits(const device_rates *rates, const problem *p, int64_t budget_bytes,
-                              bool is_shared);
+plan_limits cost_model_limits(const device_rates *rates, const problem *p, int64_t budget_bytes);
+
+/* Gives the most work for one launch of this primitive. `is_shared` says that other clients are at
+ * work too. */
+double cost_model_slice_flops(const device_rates *rates, const primitive *p, bool is_shared);
 
 #endif

@@ -7,6 +7,9 @@ enum {
     LONGEST_GRACE_US = 5000,
     RECENT_US = 1000000,
 
+    /* A blocking call leaves the device idle for about this long. */
+    ROUND_TRIP_US = 20,
+
     /* These limit what one user may have in flight, and so what a newcomer may have to wait
      * behind. */
     MAX_COPIES = 64,
@@ -19,7 +22,8 @@ enum {
 
 static bool contends(const fairness *f, const user_clock *user, queue_id queue)
 {
-    return user->queues[queue].in_flight > 0 || f->now_us < user->queues[queue].grace_until_us;
+    return user->queues[queue].in_flight > 0 || f->now_us < user->queues[queue].grace_until_us ||
+           (queue == QUEUE_RUN && user->short_work_contends && user->short_weight > 0);
 }
 
 static void find_least(fairness *f)
@@ -41,11 +45,23 @@ static void find_least(fairness *f)
     }
 }
 
+/* While the device is kept free for short calls, the gaps between them count too. */
+static void charge_gaps(fairness *f, int64_t now_us)
+{
+    user_clock *user;
+    LIST_FOREACH (user, &f->contenders, link)
+        if (user->short_work_contends && contends(f, user, QUEUE_RUN))
+            user->queues[QUEUE_RUN].clock_us +=
+                fmax((double)now_us - fmax((double)f->now_us, user->charged_until_us), 0);
+}
+
 void fairness_advance(fairness *f, int64_t now_us, user_clock *const served[QUEUE_COUNT])
 {
     const double passed_us = (double)(now_us - f->now_us);
     const double excused_us = fmin(passed_us, f->preempted_us);
     f->preempted_us = served[QUEUE_RUN] ? f->preempted_us - excused_us : 0;
+    if (!served[QUEUE_RUN])
+        charge_gaps(f, now_us);
     f->now_us = now_us;
     for (queue_id queue = 0; queue < QUEUE_COUNT; queue++)
         if (served[queue])
@@ -64,12 +80,24 @@ static void catch_up(const fairness *f, user_clock *user, queue_id queue)
     user->queues[queue].clock_us = fmax(user->queues[queue].clock_us, f->least_us[queue]);
 }
 
-static void join(recent_users *recent, const user_clock *user, int64_t now_us)
+static void join(recent_work *recent, const void *user, int64_t now_us)
 {
     if (recent->last && recent->last != user && now_us - recent->last_at_us < RECENT_US)
         recent->shared_until_us = now_us + RECENT_US;
     recent->last = user;
     recent->last_at_us = now_us;
+}
+
+void fairness_note_connection(fairness *f, const void *connection)
+{
+    join(&f->connections, connection, f->now_us);
+}
+
+static void list_as_contender(fairness *f, user_clock *user)
+{
+    if (!user->is_listed)
+        LIST_INSERT_HEAD(&f->contenders, user, link);
+    user->is_listed = true;
 }
 
 static bool is_long_launch(queue_id queue, call_class class)
@@ -90,10 +118,7 @@ void fairness_launch(fairness *f, user_clock *user, queue_id queue, call_class c
     catch_up(f, user, queue);
     user->queues[queue].in_flight++;
     user->long_launches += is_long_launch(queue, class);
-    if (!user->is_listed)
-        LIST_INSERT_HEAD(&f->contenders, user, link);
-    user->is_listed = true;
-    join(&f->timed, user, f->now_us);
+    list_as_contender(f, user);
 }
 
 /* A user who waits for each call before making the next would always find a busier user's work
@@ -110,7 +135,7 @@ void fairness_complete(const fairness *f, user_clock *user, queue_id queue, call
 
 int fairness_short_room(const fairness *f, const user_clock *user)
 {
-    const bool is_shared = f->now_us < f->estimated.shared_until_us;
+    const bool is_shared = f->now_us < f->short_users.shared_until_us;
     if (is_ahead(f, user, QUEUE_RUN) && user->short_while_ahead_us > LEAD_US)
         return 0;
     return (is_shared ? MAX_SHARED_SHORT_WEIGHT : MAX_SHORT_WEIGHT) - user->short_weight;
@@ -119,12 +144,26 @@ int fairness_short_room(const fairness *f, const user_clock *user)
 void fairness_launch_short(fairness *f, user_clock *user, int weight, double estimate_us)
 {
     user->short_weight += weight;
-    join(&f->estimated, user, f->now_us);
+    join(&f->short_users, user, f->now_us);
+    user->short_work_contends = f->is_contended[QUEUE_RUN] && estimate_us >= ROUND_TRIP_US;
     if (!f->is_contended[QUEUE_RUN])
         return;
     catch_up(f, user, QUEUE_RUN);
+    if (user->short_work_contends)
+        list_as_contender(f, user);
+    user->charged_until_us = fmax(user->charged_until_us, (double)f->now_us) + estimate_us;
     user->short_while_ahead_us =
         is_ahead(f, user, QUEUE_RUN) ? user->short_while_ahead_us + estimate_us : 0;
     user->queues[QUEUE_RUN].clock_us += estimate_us;
     f->preempted_us += estimate_us;
+}
+
+/* Priority alone is not enough for a user who waits for each call, because every call must first
+ * wait for some of a long launch's blocks to end. So such a user gets turns, like any other. */
+void fairness_complete_short(const fairness *f, user_clock *user, int weight)
+{
+    user->short_weight -= weight;
+    if (user->short_work_contends)
+        user->queues[QUEUE_RUN].grace_until_us =
+            max64(user->queues[QUEUE_RUN].grace_until_us, f->now_us + 2 * (int64_t)ROUND_TRIP_US);
 }

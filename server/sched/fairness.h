@@ -6,8 +6,9 @@
  * up when a user returns, so time spent idle gives no advantage, and time that nobody else wanted
  * gives no disadvantage.
  *
- * Short calls are mostly latency, so they are not timed, and they make nobody wait. They are
- * charged by an estimate, and a user may have only so many of them in flight.
+ * Short calls are mostly latency, so they are not timed. They are charged by an estimate, and a
+ * user may have only so many of them in flight. They make nobody wait, unless they are long enough
+ * to keep the device busy for half of the time.
  *
  * This module reads no clock and touches no device, so it can be tested on simulated time. Only the
  * executor may call. */
@@ -36,16 +37,21 @@ typedef struct user_clock {
     } queues[QUEUE_COUNT];
     int long_launches, short_weight; /* what is in flight */
 
+    /* The user's short calls make others wait. Their estimates pay for the time up to the second.
+     */
+    bool short_work_contends;
+    double charged_until_us;
+
     /* The time of the short calls that the user has made while ahead. It may reach 10 ms, so that a
      * user's own long calls do not stop their short ones. */
     double short_while_ahead_us;
 } user_clock;
 
-/* Tracks whether more than one user has been at work in the last second. */
+/* Tracks whether more than one user or connection has been at work in the last second. */
 typedef struct {
-    const user_clock *last;
+    const void *last;
     int64_t last_at_us, shared_until_us;
-} recent_users;
+} recent_work;
 
 typedef struct {
     int64_t now_us;
@@ -58,7 +64,7 @@ typedef struct {
     /* Short calls interrupt long ones. This much of their estimated time has yet to be subtracted
      * from what the long call's user is charged. */
     double preempted_us;
-    recent_users timed, estimated;
+    recent_work connections, short_users;
 } fairness;
 
 /* Advances the clocks to `now_us`. `served` names the user for whom each queue has worked since the
@@ -74,16 +80,15 @@ void fairness_complete(const fairness *f, user_clock *user, queue_id queue, call
 /* Gives the weight of short work that the user may still launch now. */
 int fairness_short_room(const fairness *f, const user_clock *user);
 void fairness_launch_short(fairness *f, user_clock *user, int weight, double estimate_us);
+void fairness_complete_short(const fairness *f, user_clock *user, int weight);
 
-static inline void fairness_complete_short(user_clock *user, int weight)
-{
-    user->short_weight -= weight;
-}
+/* Call this whenever a connection has had work. */
+void fairness_note_connection(fairness *f, const void *connection);
 
-/* Whether several users have had timed work lately. Long calls are then planned in short slices. */
+/* Whether several connections have had work lately. Long calls then run in short slices. */
 static inline bool fairness_is_shared(const fairness *f)
 {
-    return f->now_us < f->timed.shared_until_us;
+    return f->now_us < f->connections.shared_until_us;
 }
 
 #endif

@@ -20,6 +20,58 @@ static void gemm_with_zero_beta_ignores_nan_in_c(void **state)
     assert_doubles(c, 19, 22, 43, 50);
 }
 
+/* Emulation keeps a row of A, or a column of B, in fixed point. Here the small elements of each
+ * meet the large ones of the other, so losing any of them shows. */
+static void dgemm_is_accurate_in_each_element_over_wide_ranges_of_exponents(void **state)
+{
+    enum { SIZE = 160, COUNT = SIZE * SIZE };
+    static const int spreads[] = {0, 4, 10, 30, 100, 480}, shifts[] = {0, -500, 500};
+    static double a[COUNT], b[COUNT], c[COUNT];
+    rng choices = rng_new(3);
+    for (int round = 0; round < COUNT_OF(spreads) * COUNT_OF(shifts); round++) {
+        const int spread = spreads[round / COUNT_OF(shifts)],
+                  shift = shifts[round % COUNT_OF(shifts)];
+        for (int l = 0; l < SIZE; l++) {
+            const int exponent = (int)rng_between(&choices, -spread, spread);
+            for (int i = 0; i < SIZE; i++) {
+                a[i + l * SIZE] =
+                    ldexp(1 / (double)rng_between(&choices, 500, 999), shift + exponent);
+                b[l + i * SIZE] = ldexp(1 / (double)rng_between(&choices, 500, 999), -exponent);
+            }
+        }
+        assert_ok(
+            gpublas_dgemm(common, COL, N, N, SIZE, SIZE, SIZE, 1, a, SIZE, b, SIZE, 0, c, SIZE));
+        for (int at = 0; at < COUNT; at++) {
+            long double wanted = 0;
+            for (int l = 0; l < SIZE; l++)
+                wanted += (long double)a[at % SIZE + l * SIZE] * b[l + at / SIZE * SIZE];
+            require(fabsl(c[at] - wanted) <= 16 * DBL_EPSILON * wanted,
+                    "with exponents within %d of %d, %La came out as %a", spread, shift, wanted,
+                    c[at]);
+        }
+    }
+}
+
+static void dgemm_keeps_nan_and_infinity_to_their_rows_and_columns(void **state)
+{
+    enum { SIZE = 160, COUNT = SIZE * SIZE };
+    double *a = filled(COUNT, 1), *b = filled(COUNT, 2), *c = filled(COUNT, NAN);
+    a[3] = NAN;
+    a[4 + SIZE] = INFINITY;
+    b[2 + 7 * SIZE] = -INFINITY;
+    assert_ok(gpublas_dgemm(common, COL, N, N, SIZE, SIZE, SIZE, 1, a, SIZE, b, SIZE, 0, c, SIZE));
+    for (int at = 0; at < COUNT; at++) {
+        const int row = at % SIZE, col = at / SIZE;
+        const double wanted =
+            2 * SIZE + (row == 3 ? NAN : 0) + (row == 4 ? INFINITY : 0) - (col == 7 ? INFINITY : 0);
+        require(c[at] == wanted || (isnan(c[at]) && isnan(wanted)), "c(%d, %d) is %g", row, col,
+                c[at]);
+    }
+    free(a);
+    free(b);
+    free(c);
+}
+
 static void gemm_with_zero_k_or_alpha_scales_c_and_needs_no_a_or_b(void **state)
 {
     double c[] = {1, 2, 3, 4};
@@ -310,6 +362,8 @@ int main(void)
         cmocka_unit_test(gemm_with_zero_beta_ignores_nan_in_c),
         cmocka_unit_test(gemm_with_zero_k_or_alpha_scales_c_and_needs_no_a_or_b),
         cmocka_unit_test(gemv_with_no_columns_leaves_y_unscaled),
+        cmocka_unit_test(dgemm_is_accurate_in_each_element_over_wide_ranges_of_exponents),
+        cmocka_unit_test(dgemm_keeps_nan_and_infinity_to_their_rows_and_columns),
         cmocka_unit_test(sgemm_keeps_full_precision),
         cmocka_unit_test(dgemm_on_real_valued_data_is_within_the_rounding_bound),
         cmocka_unit_test(scal_by_zero_keeps_nan_and_makes_nan_of_infinity),

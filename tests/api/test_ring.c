@@ -57,20 +57,20 @@ static void a_call_joins_a_batch_exactly_when_it_is_independent(void **state)
 static void a_calls_class_follows_the_measured_rates(void **state)
 {
     const int64_t giga = 1000000000;
-    const device_rates fast = {50 * giga, 50 * giga, 50000 * giga, 50000 * giga};
-    const device_rates consumer = {12 * giga, 12 * giga, 30000 * giga, 500 * giga};
+    const device_rates fast = {50 * giga, 50 * giga, 50000 * giga, 50000 * giga, 0, 0};
+    const device_rates consumer = {12 * giga, 12 * giga, 30000 * giga, 500 * giga, 0, 0};
     const plan_operand none[MAX_OPERANDS] = {0};
     problem p = {.whole = {.type = TYPE_F64, .m = 512, .n = 512, .k = 512, .batch = 1}};
     assert_int_equal(cost_model_class(&fast, &p, none), CLASS_SHORT);
     assert_int_equal(cost_model_class(&consumer, &p, none), CLASS_MEDIUM);
-    assert_int_equal(cost_model_limits(&consumer, &p, GIB, false).max_launch_flops, 2e11);
-    assert_int_equal(cost_model_limits(&consumer, &p, GIB, false).panel_bytes, 3600000);
+    assert_int_equal(cost_model_limits(&consumer, &p, GIB).max_launch_flops, 2e11);
+    assert_int_equal(cost_model_limits(&consumer, &p, GIB).panel_bytes, 3600000);
     p.whole.type = TYPE_F32;
     assert_int_equal(cost_model_class(&consumer, &p, none), CLASS_SHORT);
     p.whole.m = p.whole.n = p.whole.k = 8192;
     assert_int_equal(cost_model_class(&fast, &p, none), CLASS_LONG);
 
-    const device_rates busy = {giga, giga, giga, giga};
+    const device_rates busy = {giga, giga, giga, giga, 0, 0};
     p.whole.m = p.whole.n = p.whole.k = 215;
     assert_int_equal(cost_model_class(&busy, &p, none), CLASS_SHORT);
     p.whole.m = p.whole.n = p.whole.k = 216;
@@ -246,6 +246,64 @@ static void memory_is_unpinned_only_between_long_launches(void **state)
     gpublas_close(hog);
 }
 
+/* On a GPU, a call that keeps coming is replayed as a graph. These differ in one argument each. */
+static void calls_that_are_repeated_in_turns_keep_their_own_arguments(void **state)
+{
+    enum { SIZE = 130, COUNT = SIZE * SIZE, REPEATS = 40 };
+    double *a = resident_doubles(common, COUNT, 1), *b = resident_doubles(common, COUNT, 3);
+    double *c = resident_doubles(common, COUNT, 0), *got = filled(COUNT, -1), wanted = 0;
+    const struct {
+        double alpha, *a;
+        int64_t k;
+        gpublas_transpose trans;
+    } calls[] = {{1, a, SIZE, GPUBLAS_NO_TRANS},
+                 {2, a, SIZE, GPUBLAS_NO_TRANS},
+                 {1, b, SIZE, GPUBLAS_NO_TRANS},
+                 {1, a, SIZE - 1, GPUBLAS_NO_TRANS},
+                 {1, a, SIZE, GPUBLAS_TRANS}};
+    for (int round = 0; round < REPEATS * COUNT_OF(calls); round++) {
+        const int i = round % COUNT_OF(calls);
+        assert_ok(gpublas_dgemm(round % 3 ? common : gpublas_async(common), GPUBLAS_COL_MAJOR,
+                                calls[i].trans, GPUBLAS_NO_TRANS, SIZE, SIZE, calls[i].k,
+                                calls[i].alpha, calls[i].a, SIZE, a, SIZE, 1, c, SIZE));
+        wanted += calls[i].alpha * (double)calls[i].k * (calls[i].a == b ? 3 : 1);
+    }
+    assert_ok(gpublas_memcpy(common, got, c, COUNT * sizeof *got));
+    assert_all(got, COUNT, wanted);
+    free(got);
+    assert_ok(gpublas_free(common, a));
+    assert_ok(gpublas_free(common, b));
+    assert_ok(gpublas_free(common, c));
+}
+
+static gpublas_status double_four(const double *x, double *y, int64_t incy)
+{
+    return gpublas_daxpy(common, 4, 2, x, 1, y, incy);
+}
+
+/* The library checks a call only in part if it is like the last one. */
+static void a_repeated_call_is_still_refused_when_its_arrays_are_wrong(void **state)
+{
+    double *x = resident_doubles(common, 12, 1), *y = resident_doubles(common, 8, 0), got[8];
+    assert_ok(double_four(x, y, 1));
+    assert_ok(double_four(x + 8, y + 4, 1));
+    assert_fails(double_four(x + 9, y, 1), GPUBLAS_ERR_POINTER, "x is out of range");
+    assert_fails(double_four(x, y + 2, 2), GPUBLAS_ERR_POINTER, "y is out of range");
+    assert_ok(gpublas_daxpy(common, 4, 3, x, 1, y, 1));
+    assert_ok(gpublas_memcpy(common, got, y, sizeof got));
+    assert_doubles(got, 5, 5, 5, 5, 2, 2, 2, 2);
+    assert_ok(double_four(x, x + 4, 1));
+    assert_fails(double_four(x + 1, x + 4, 1), GPUBLAS_ERR_OVERLAP, "overlaps x");
+    assert_ok(gpublas_free(common, x));
+    assert_fails(double_four(x, x + 4, 1), GPUBLAS_ERR_POINTER, "was freed");
+
+    const double one[] = {1, 0};
+    assert_ok(gpublas_zscal(common, 2, one, y, 1));
+    assert_fails(gpublas_zscal(common, 2, y + 4, y, 1), GPUBLAS_ERR_ARGUMENT, "alpha is resident");
+    assert_fails(gpublas_zscal(common, 2, NULL, y, 1), GPUBLAS_ERR_ARGUMENT, "alpha is NULL");
+    assert_ok(gpublas_free(common, y));
+}
+
 static void a_device_error_reaches_a_client_that_waits_on_its_ring(void **state)
 {
     test_daemon d = daemon_start_faulty();
@@ -266,6 +324,8 @@ int main(void)
         cmocka_unit_test(a_calls_class_follows_the_measured_rates),
         cmocka_unit_test(batches_across_connections_keep_each_ones_order),
         cmocka_unit_test(a_batch_may_mix_shapes_precisions_and_transposes),
+        cmocka_unit_test(calls_that_are_repeated_in_turns_keep_their_own_arguments),
+        cmocka_unit_test(a_repeated_call_is_still_refused_when_its_arrays_are_wrong),
         cmocka_unit_test(small_calls_make_no_request_on_the_socket),
         cmocka_unit_test(an_idle_ring_is_left_alone_until_its_client_calls_again),
         cmocka_unit_test(memory_is_unpinned_only_between_long_launches),

@@ -9,6 +9,8 @@
 
 #define STAND_IN_VARIABLE "GPUBLAS_STAND_IN"
 
+#define STAND_IN_EMULATING_VERSION 130100 /* of cuBLAS */
+
 /* Like the real one, the stand-in takes device memory for each cuBLAS handle. */
 enum { STAND_IN_HANDLE_BYTES = 128 << 20 };
 
@@ -24,7 +26,7 @@ typedef struct {
     /* The machine, which is set before the daemon starts. */
     int device_count;
     int64_t memory_bytes;
-    bool has_pools, is_integrated;
+    bool has_pools, is_integrated, can_emulate;
 
     injected_fault fault;
     atomic_int calls_to_fault; /* the call that counts this down to 0 fails */
@@ -32,6 +34,7 @@ typedef struct {
     atomic_uint devices_used; /* a bit for each device that was some calling thread's current one */
     _Atomic int64_t taken_bytes;    /* the device memory that other programs could not have now */
     atomic_int synchronising_frees; /* calls of cudaFree */
+    atomic_int graph_launches, graphs, emulated_products;
 } stand_in_control;
 
 #endif

@@ -5,10 +5,13 @@
 #include <cublas_v2.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct cublasContext {
     cudaStream_t stream;
     cublasPointerMode_t pointer_mode;
+    void *workspace;
+    size_t workspace_bytes;
 };
 
 static cublasStatus_t enter(const char *function)
@@ -36,8 +39,31 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle)
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t streamId)
 {
     handle->stream = streamId;
+    handle->workspace = NULL;
     return CUBLAS_STATUS_SUCCESS;
 }
+
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t *streamId)
+{
+    *streamId = handle->stream;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace,
+                                  size_t workspaceSizeInBytes)
+{
+    handle->workspace = workspace;
+    handle->workspace_bytes = workspaceSizeInBytes;
+    return (uintptr_t)workspace % 256 == 0 ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
+}
+
+#if CUBLAS_VERSION >= STAND_IN_EMULATING_VERSION
+cublasStatus_t cublasSetEmulationStrategy(cublasHandle_t handle,
+                                          cublasEmulationStrategy_t emulationStrategy)
+{
+    return CUBLAS_STATUS_SUCCESS;
+}
+#endif
 
 cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode)
 {
@@ -119,6 +145,26 @@ static cublasStatus_t run(cublasHandle_t handle, element_type type, arguments in
     return is_queued ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
+static void spoil_workspace(const stream_work *work)
+{
+    memset(work->address, 0xff, KIB);
+    memset((char *)work->address + work->value - KIB, 0xff, KIB);
+}
+
+/* This writes both ends of the workspace, which must therefore be the product's alone. It skips the
+ * arithmetic of the calibration's product, which would take the CPU many seconds. */
+static cublasStatus_t run_emulated(cublasHandle_t handle, element_type type, arguments in)
+{
+    if (!handle->workspace)
+        return CUBLAS_STATUS_INVALID_VALUE;
+    control->emulated_products++;
+    stand_in_queue(handle->stream, (stream_work){.run = spoil_workspace,
+                                                 .address = handle->workspace,
+                                                 .value = (int64_t)handle->workspace_bytes});
+    in.k = in.m * in.n * in.k > 16 * GIB ? 1 : in.k;
+    return run(handle, type, in);
+}
+
 cublasStatus_t cublasGemmEx_64(cublasHandle_t handle, cublasOperation_t transa,
                                cublasOperation_t transb, int64_t m, int64_t n, int64_t k,
                                const void *alpha, const void *A, cudaDataType Atype, int64_t lda,
@@ -126,6 +172,11 @@ cublasStatus_t cublasGemmEx_64(cublasHandle_t handle, cublasOperation_t transa,
                                void *C, cudaDataType Ctype, int64_t ldc,
                                cublasComputeType_t computeType, cublasGemmAlgo_t algo)
 {
+    if (Ctype == CUDA_R_64F || Ctype == CUDA_C_64F)
+        return run_emulated(handle, Ctype == CUDA_R_64F ? TYPE_F64 : TYPE_C128,
+                            (arguments){OP_GEMM, transa, transb, .m = m, .n = n, .k = k,
+                                        .alpha = alpha, .beta = beta, .a = {A, lda, 0},
+                                        .b = {B, ldb, 0}, .c = {C, ldc, 0}});
     if (Atype != Btype || Ctype != CUDA_R_32F)
         return CUBLAS_STATUS_NOT_SUPPORTED;
     const element_type input_type = Atype == CUDA_R_16F    ? TYPE_F16

@@ -98,7 +98,7 @@ cudaError_t cudaSetDevice(int device)
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
 {
-    *prop = (struct cudaDeviceProp){.major = 7,
+    *prop = (struct cudaDeviceProp){.major = control->can_emulate ? 8 : 7,
                                     .totalGlobalMem = (size_t)control->memory_bytes,
                                     .memPitch = INT32_MAX,
                                     .integrated = control->is_integrated,

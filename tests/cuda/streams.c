@@ -12,6 +12,16 @@ struct CUstream_st {
     int device;
     int64_t queued;
     _Atomic int64_t finished;
+    cudaGraph_t captured;
+};
+
+/* A graph has one kernel. */
+struct CUgraph_st {
+    stream_work work;
+};
+
+struct CUgraphExec_st {
+    stream_work work;
 };
 
 struct CUevent_st {
@@ -36,6 +46,10 @@ cudaError_t stand_in_queue(cudaStream_t stream, stream_work work)
 {
     if (work.is_kernel && stream->device != stand_in_current_device())
         return stand_in_note(cudaErrorInvalidResourceHandle);
+    if (stream->captured) {
+        stream->captured->work = work;
+        return cudaSuccess;
+    }
     stream_work *queued = malloc(sizeof *queued);
     if (!queued)
         abort();
@@ -177,4 +191,66 @@ cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
     free(event);
     return stand_in_note(stand_in_enter(__func__));
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+{
+    const int result = stand_in_enter(__func__);
+    if (!result)
+        stream->captured = calloc(1, sizeof *stream->captured);
+    return stand_in_note(result);
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
+{
+    *pGraph = stream->captured;
+    stream->captured = NULL;
+    return stand_in_note(stand_in_enter(__func__));
+}
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *numNodes)
+{
+    nodes[0] = NULL;
+    *numNodes = graph->work.run != NULL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *pType)
+{
+    *pType = cudaGraphNodeTypeKernel;
+    return stand_in_note(stand_in_enter(__func__));
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
+                                 unsigned long long flags)
+{
+    const int result = stand_in_enter(__func__);
+    if (result)
+        return stand_in_note(result);
+    *pGraphExec = malloc(sizeof **pGraphExec);
+    if (!*pGraphExec)
+        abort();
+    (*pGraphExec)->work = graph->work;
+    control->graphs++;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
+{
+    const int result = stand_in_enter(__func__);
+    control->graph_launches += !result;
+    return result ? stand_in_note(result) : stand_in_queue(stream, graphExec->work);
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph)
+{
+    free(graph);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
+{
+    control->graphs--;
+    free(graphExec);
+    return cudaSuccess;
 }

@@ -306,6 +306,54 @@ static void cached_memory_goes_back_while_small_calls_go_on(void **state)
     daemon_stop(&d);
 }
 
+static void a_repeated_call_becomes_a_graph_unless_that_fails(void **state)
+{
+    enum { REPEATS = 20 };
+    static const char *const steps[] = {"cudaStreamBeginCapture", "cudaStreamEndCapture",
+                                        "cudaGraphNodeGetType", "cudaGraphInstantiate", "nothing"};
+    test_daemon d = daemon_start_stand_in(NULL, NULL);
+    gpublas_handle h = daemon_connect(&d);
+    double *a = resident_doubles(h, COUNT, 1);
+    for (int i = 0; i < COUNT_OF(steps); i++) {
+        injected_fault fault = {.result = cudaErrorMemoryAllocation};
+        snprintf(fault.function, sizeof fault.function, "%s", steps[i]);
+        inject(fault, 1);
+        double *sum = resident_doubles(h, COUNT, 0);
+        for (int repeat = 0; repeat < REPEATS; repeat++)
+            assert_ok(add_product(h, SIZE, a, sum));
+        assert_resident(h, sum, COUNT, REPEATS * SIZE);
+        assert_int_equal(control->graph_launches > 0, i == COUNT_OF(steps) - 1);
+    }
+    assert_ok(gpublas_close(h));
+    daemon_stop(&d);
+    assert_int_equal(control->graphs, 0);
+}
+
+static void emulation_takes_its_scratch_from_the_quota(void **state)
+{
+    if (CUBLAS_VERSION < STAND_IN_EMULATING_VERSION)
+        skip();
+    control->can_emulate = true;
+    control->memory_bytes = 8 * GIB;
+    test_daemon d = daemon_start_stand_in("--fp64", "emulated");
+    gpublas_handle h = daemon_connect(&d);
+    assert_int_equal(info_of(h).emulated_from, 1);
+    int before = control->emulated_products;
+    check_every_routine(&d);
+    assert_true(control->emulated_products > before + 50);
+
+    /* With too little left for the scratch, the product is native. */
+    void *rest;
+    assert_ok(gpublas_device_alloc(h, info_of(h).resident_quota_bytes - MIB, &rest));
+    before = control->emulated_products;
+    double a = 2, c = 1;
+    assert_ok(add_product(h, 1, &a, &c));
+    assert_doubles(&c, 5);
+    assert_int_equal(control->emulated_products, before);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&d);
+}
+
 int main(void)
 {
     const int file = memfd_create("stand-in", 0);
@@ -325,6 +373,8 @@ int main(void)
         cmocka_unit_test_setup(a_refused_queued_call_keeps_the_connection_and_skips_the_rest,
                                reset_machine),
         cmocka_unit_test_setup(a_buffer_that_cannot_be_zeroed_is_not_handed_out, reset_machine),
+        cmocka_unit_test_setup(a_repeated_call_becomes_a_graph_unless_that_fails, reset_machine),
+        cmocka_unit_test_setup(emulation_takes_its_scratch_from_the_quota, reset_machine),
         cmocka_unit_test_setup(a_sticky_error_ends_the_daemon, reset_machine),
         cmocka_unit_test_setup(an_error_at_the_start_falls_back_to_the_cpu_and_says_why,
                                reset_machine),

@@ -39,14 +39,14 @@ static void check_step(const plan *p, queue_id queue, const step *s)
 static void walk(const problem *lowered, const footprint *f, unsigned resident_set,
                  int64_t budget_bytes)
 {
-    static const device_rates rates = {INT64_C(1) << 35, INT64_C(1) << 35, INT64_C(1) << 45,
-                                       INT64_C(1) << 45};
+    static const device_rates rates = {
+        INT64_C(1) << 35, INT64_C(1) << 35, INT64_C(1) << 45, INT64_C(1) << 45, 0, 0};
     static plan p;
     plan_operand operands[MAX_OPERANDS];
     for (int i = 0; i < MAX_OPERANDS; i++)
         operands[i] = (plan_operand){f->operands[i], resident_set >> i & 1};
     cost_model_class(&rates, lowered, operands);
-    plan_init(&p, lowered, operands, cost_model_limits(&rates, lowered, budget_bytes, false));
+    plan_init(&p, lowered, operands, cost_model_limits(&rates, lowered, budget_bytes));
     for (int count = 0; count < MOST_STEPS && p.workspace_bytes <= budget_bytes; count++) {
         const queue_id queue = (queue_id)(count % QUEUE_COUNT);
         const step *s = plan_peek(&p, queue);

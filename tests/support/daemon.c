@@ -36,8 +36,11 @@ static test_daemon launch(const char *program, const char *backend, const char *
                                     "warning",
                                     "--backend",
                                     backend};
-    for (int i = 10; *flags; i++)
-        words[i] = *flags++;
+    int count = 10;
+    if (getenv("GPUBLAS_TEST_EMULATED") && strcmp(program, BUILD_FOLDER "/bin/gpublasd") == 0)
+        words[count++] = "--fp64=emulated";
+    while (*flags)
+        words[count++] = *flags++;
     char **command = (char **)words + (getenv("GPUBLAS_TEST_MEMCHECK") ? 0 : 3);
     d.child = fork();
     require(d.child >= 0, "cannot fork");

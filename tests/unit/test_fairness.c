@@ -101,10 +101,64 @@ static void a_flood_of_short_work_leaves_half_to_a_long_call(void **state)
         if (fairness_short_room(&f, &flood) < LAUNCH_WEIGHT)
             continue;
         fairness_launch_short(&f, &flood, LAUNCH_WEIGHT, TICK_US);
-        fairness_complete_short(&flood, LAUNCH_WEIGHT);
+        fairness_complete_short(&f, &flood, LAUNCH_WEIGHT);
         flood_us += TICK_US;
     }
     assert_in_range(flood_us * 100 / (INT64_C(10) * SECOND_US), 48, 55);
+}
+
+/* Beside a long launch, each short call first waits for some of its blocks to end. This gives the
+ * two users' rates, as percentages of what each gets alone. */
+static void share_with_blocking_calls(int call_us, int64_t percents[2])
+{
+    enum { LONG_US = 2000, BLOCK_WAIT_US = 250, TURNAROUND_US = 20, TOTAL_US = 2 * SECOND_US };
+    fairness f = {0};
+    user_clock waits = {0}, slow = {0};
+    int64_t calls = 0, long_us = 0, starts_us = 0, ready_us = 0;
+    for (int64_t now_us = 0; now_us < TOTAL_US; now_us++) {
+        const bool runs_long = slow.long_launches > 0;
+        const bool runs_short = waits.short_weight > 0 && now_us >= starts_us;
+        fairness_advance(&f, now_us, (user_clock *[]){NULL, runs_long ? &slow : NULL, NULL});
+        if (runs_long && !runs_short && ++long_us % LONG_US == 0)
+            fairness_complete(&f, &slow, QUEUE_RUN, CLASS_LONG, LONG_US);
+        if (runs_short && now_us >= starts_us + call_us) {
+            fairness_complete_short(&f, &waits, LAUNCH_WEIGHT);
+            ready_us = now_us + TURNAROUND_US;
+            calls++;
+        }
+        if (waits.short_weight == 0 && now_us >= ready_us && fairness_short_room(&f, &waits) > 0) {
+            fairness_launch_short(&f, &waits, LAUNCH_WEIGHT, call_us);
+            starts_us = now_us + (runs_long ? BLOCK_WAIT_US : 0);
+        }
+        if (slow.long_launches < 2 && fairness_allows(&f, &slow, QUEUE_RUN, CLASS_LONG))
+            fairness_launch(&f, &slow, QUEUE_RUN, CLASS_LONG);
+    }
+    percents[0] = 100 * calls * (call_us + TURNAROUND_US) / TOTAL_US;
+    percents[1] = 100 * long_us / TOTAL_US;
+}
+
+static void a_user_who_waits_for_short_calls_gets_turns_unless_they_are_tiny(void **state)
+{
+    int64_t percents[2];
+    share_with_blocking_calls(40, percents);
+    assert_in_range(percents[0], 45, 60);
+    assert_in_range(percents[1], 45, 60);
+    share_with_blocking_calls(2, percents);
+    assert_in_range(percents[1], 95, 100);
+}
+
+static void long_launches_are_few_while_other_connections_are_at_work(void **state)
+{
+    fairness f = {0};
+    user_clock user = {0};
+    for (int i = 0; i < 2; i++)
+        fairness_launch(&f, &user, QUEUE_RUN, CLASS_LONG);
+    fairness_note_connection(&f, "first");
+    assert_true(fairness_allows(&f, &user, QUEUE_RUN, CLASS_LONG));
+    fairness_note_connection(&f, "second");
+    assert_false(fairness_allows(&f, &user, QUEUE_RUN, CLASS_LONG));
+    fairness_advance(&f, INT64_C(2) * SECOND_US, (user_clock *[QUEUE_COUNT]){NULL});
+    assert_true(fairness_allows(&f, &user, QUEUE_RUN, CLASS_LONG));
 }
 
 static void short_work_is_rationed_only_in_company(void **state)
@@ -123,7 +177,7 @@ static void short_work_is_rationed_only_in_company(void **state)
 static void slow_work_with_few_flops_is_not_taken_for_short(void **state)
 {
     const int64_t giga = 1000000000;
-    const device_rates fast = {50 * giga, 50 * giga, 50000 * giga, 50000 * giga};
+    const device_rates fast = {50 * giga, 50 * giga, 50000 * giga, 50000 * giga, 0, 0};
     const plan_operand none[MAX_OPERANDS] = {0};
     const problem solve = {
         .whole = {.op = OP_TBSV, .m = 1000000, .n = 1, .k = 1000000, .batch = 1}};
@@ -133,7 +187,7 @@ static void slow_work_with_few_flops_is_not_taken_for_short(void **state)
     assert_int_equal(cost_model_class(&fast, &solve, none), CLASS_LONG);
     assert_int_equal(cost_model_class(&fast, &in_order, none), CLASS_LONG);
     assert_int_equal(cost_model_class(&fast, &dots, none), CLASS_LONG);
-    assert_int_equal(cost_model_limits(&fast, &dots, GIB, true).max_launch_flops, 1000 * giga);
+    assert_int_equal(cost_model_limits(&fast, &dots, GIB).max_untiled_flops, 1250 * giga);
 }
 
 static void the_defaults_are_those_in_the_manual(void **state)
@@ -162,6 +216,8 @@ int main(void)
         cmocka_unit_test(time_alone_is_no_debt_and_idleness_no_credit),
         cmocka_unit_test(what_one_user_does_not_want_goes_to_the_other),
         cmocka_unit_test(a_flood_of_short_work_leaves_half_to_a_long_call),
+        cmocka_unit_test(a_user_who_waits_for_short_calls_gets_turns_unless_they_are_tiny),
+        cmocka_unit_test(long_launches_are_few_while_other_connections_are_at_work),
         cmocka_unit_test(short_work_is_rationed_only_in_company),
         cmocka_unit_test(slow_work_with_few_flops_is_not_taken_for_short),
         cmocka_unit_test(the_defaults_are_those_in_the_manual),

@@ -5,8 +5,10 @@
 
 #define GIGA INT64_C(1000000000)
 
-static const lapack_machine server = {16, 12, {50 * GIGA, 50 * GIGA, 50000 * GIGA, 50000 * GIGA}};
-static const lapack_machine desktop = {16, 12, {12 * GIGA, 12 * GIGA, 30000 * GIGA, 500 * GIGA}};
+static const lapack_machine server = {
+    16, 12, {50 * GIGA, 50 * GIGA, 50000 * GIGA, 50000 * GIGA, 0, 0}};
+static const lapack_machine desktop = {
+    16, 12, {12 * GIGA, 12 * GIGA, 30000 * GIGA, 500 * GIGA, 0, 0}};
 
 static bool gains(const lapack_machine *machine, family_id family, element_type type, int64_t m,
                   int64_t n)

@@ -5,8 +5,8 @@
 
 #define GIGA INT64_C(1000000000)
 
-static const device_rates large_gpu = {50 * GIGA, 50 * GIGA, 50000 * GIGA, 50000 * GIGA};
-static const device_rates consumer_gpu = {12 * GIGA, 12 * GIGA, 30000 * GIGA, 500 * GIGA};
+static const device_rates large_gpu = {50 * GIGA, 50 * GIGA, 50000 * GIGA, 50000 * GIGA, 0, 0};
+static const device_rates consumer_gpu = {12 * GIGA, 12 * GIGA, 30000 * GIGA, 500 * GIGA, 0, 0};
 
 static offload_model *machine(int cores, device_rates gpu)
 {

@@ -4,8 +4,10 @@
 
 #include "server/backend/cpu/openblas.h"
 #include "server/plan/planner.h"
+#include "server/plan/slice.h"
 #include "tests/support/direct.h"
 
+#include <math.h>
 #include <sys/mman.h>
 
 typedef struct {
@@ -21,7 +23,8 @@ static int64_t total(const int64_t bytes[MAX_OPERANDS])
     return bytes[0] + bytes[1] + bytes[2] + bytes[3];
 }
 
-static const plan_limits roomy = {64 * GIB, 16 * MIB, 256, INT64_C(1) << 44, 2 * MIB, 50e3, 50e6};
+static const plan_limits roomy = {64 * GIB,         16 * MIB, 256,  INT64_C(1) << 44,
+                                  INT64_C(1) << 44, 2 * MIB,  50e3, 50e6};
 
 static void make_plan(plan *p, const call *c, const bool resident[MAX_OPERANDS], plan_limits limits)
 {
@@ -46,13 +49,26 @@ static char *address(const call *c, char *workspace, place where)
            where.offset_bytes;
 }
 
+/* The slices' size changes at random, as it does when other clients come and go. */
+static void run_in_slices(const primitive *whole, int64_t edge)
+{
+    static rng sizes = {{1}};
+    slice_position at = {0};
+    do {
+        const slice_limits limits = {rng_one_in(&sizes, 2) ? INFINITY
+                                                           : (double)rng_between(&sizes, 1, 20000),
+                                     edge, rng_one_in(&sizes, 4) ? 3 * edge : MAX_PRIMITIVE_EXTENT};
+        direct_run(slice_next(whole, limits, &at));
+    } while (!slice_is_last(whole, &at));
+}
+
 static void execute(const plan *p, const call *c, char *workspace, queue_id queue, const step *s)
 {
     if (queue == QUEUE_RUN) {
         primitive placed = s->run.primitive;
         for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
             placed.arrays[i] = s->run.places[i].ld ? address(c, workspace, s->run.places[i]) : NULL;
-        direct_run(placed);
+        run_in_slices(&placed, p->limits.panel_edge);
         return;
     }
     const region *r = &p->operands[s->move.operand].extent.region;
@@ -132,6 +148,7 @@ static void run_case(rng *d, test_case *t)
                                 .panel_bytes = 64 << rng_between(d, 0, 6),
                                 .panel_edge = rng_between(d, 1, 12),
                                 .max_launch_flops = rng_one_in(d, 4) ? 4000 : INT64_MAX,
+                                .max_untiled_flops = rng_one_in(d, 4) ? 4000 : INT64_MAX,
                                 .unit_bytes = 64 << rng_between(d, 0, 6),
                                 .copy_bytes_per_us = (double)(1 << rng_between(d, 0, 8)) / 4,
                                 .flops_per_us = (double)(1 << rng_between(d, 4, 16))};
@@ -284,7 +301,9 @@ static void panels_follow_the_ratio_of_copying_to_arithmetic(void **state)
     plan_limits slow_bus = roomy, slow_device = roomy;
     slow_bus.copy_bytes_per_us /= 8;
     slow_device.flops_per_us /= 64;
-    const call c = gemm_of(ORDER, ORDER, ORDER, TRANS_NONE);
+    call c = gemm_of(ORDER, ORDER, ORDER, TRANS_NONE);
+    c.family = FAMILY_GEMMT;
+    c.params[PARAM_UPLO] = UPLO_LOWER;
     const int64_t usual = streams_of(c, false, false, roomy).steps[QUEUE_UP];
     assert_true(streams_of(c, false, false, slow_bus).steps[QUEUE_UP] > usual);
     assert_true(streams_of(c, false, false, slow_device).steps[QUEUE_UP] < usual);
@@ -311,7 +330,57 @@ static void a_gemm_that_fits_moves_everything_once_and_overlaps(void **state)
         assert_int_equal(t.bytes[QUEUE_UP][1], k * n * 8);
         assert_int_equal(t.bytes[QUEUE_UP][2], 0);
         assert_true(t.steps[QUEUE_DOWN] >= 8);
-        assert_int_equal(t.uploads_before_first_download, 2);
+        if (m != n)
+            assert_int_equal(t.uploads_before_first_download, 2);
+    }
+}
+
+/* Each queue takes its steps in order, as soon as they are ready, at the rates of `roomy`. */
+static double simulated_us(plan *p)
+{
+    static double ends_us[QUEUE_COUNT][1024];
+    while (!plan_is_finished(p)) {
+        for (queue_id queue = 0; queue < QUEUE_COUNT; queue++) {
+            const step *s = plan_peek(p, queue);
+            double start_us = ends_us[queue][p->taken[queue]];
+            for (queue_id other = 0; s && other < QUEUE_COUNT; other++) {
+                start_us = fmax(start_us, ends_us[other][s->after[other]]);
+                s = s->after[other] <= p->taken[other] ? s : NULL;
+            }
+            if (!s)
+                continue;
+            if (queue == QUEUE_DOWN)
+                assert_int_equal(s->move.part.rows,
+                                 p->operands[s->move.operand].extent.region.rows);
+            ends_us[queue][p->taken[queue] + 1] =
+                start_us +
+                (queue == QUEUE_RUN
+                     ? problem_flops(&(problem){.whole = s->run.primitive}) / roomy.flops_per_us
+                     : 8.0 * (double)(s->move.part.rows * s->move.part.cols) /
+                           roomy.copy_bytes_per_us);
+            plan_take(p, queue);
+        }
+    }
+    return ends_us[QUEUE_DOWN][p->taken[QUEUE_DOWN]];
+}
+
+/* docs/performance.md defines the schedule bound. */
+static void a_square_gemm_moves_whole_columns_and_comes_close_to_the_schedule_bound(void **state)
+{
+    static plan p;
+    static char addresses[MAX_OPERANDS];
+    for (int64_t n = 4096; n <= 16384; n *= 2) {
+        call c = gemm_of(n, n, n, TRANS_NONE);
+        c.type = TYPE_F64;
+        c.scalars[SCALAR_ALPHA].re = 1;
+        c.params[PARAM_LAYOUT] = LAYOUT_COL;
+        for (int i = 0; i < MAX_OPERANDS; i++)
+            c.operands[i] = operand_at(addresses + i, n);
+        make_plan(&p, &c, (const bool[MAX_OPERANDS]){false}, roomy);
+        const double up_us = 16.0 * (double)(n * n) / roomy.copy_bytes_per_us;
+        const double run_us = 2.0 * (double)(n * n * n) / roomy.flops_per_us;
+        assert_true(up_us < 2 * run_us);
+        assert_true(simulated_us(&p) < 1.15 * (run_us + up_us * up_us / (4 * run_us)));
     }
 }
 
@@ -344,6 +413,40 @@ static void a_resident_gemm_is_one_primitive_unless_it_is_very_long(void **state
     assert_true(t.largest_launch_flops <= (double)roomy.max_launch_flops);
 }
 
+static void slices_are_short_but_fill_the_device(void **state)
+{
+    static const struct {
+        int64_t m, n, k;
+        double flops;
+    } cases[] = {{16384, 16384, 16384, 1.1e11},
+                 {16384, 16384, 16384, 5e9},
+                 {300, 1000000, 784, 1.1e11},
+                 {256, 256, 50000000, 1.1e11}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        static char origin;
+        const primitive whole = {.op = OP_GEMM,
+                                 .type = TYPE_F64,
+                                 .m = cases[i].m,
+                                 .n = cases[i].n,
+                                 .k = cases[i].k,
+                                 .batch = 1,
+                                 .arrays = {&origin, &origin, &origin}};
+        slice_position at = {0};
+        double total = 0, count = 0;
+        do {
+            const primitive slice =
+                slice_next(&whole, (slice_limits){cases[i].flops, 256, MAX_PRIMITIVE_EXTENT}, &at);
+            const double flops = problem_flops(&(problem){.whole = slice});
+            assert_true(flops < 1.6 * cases[i].flops);
+            assert_true(slice.m * slice.n >= min64(whole.m * whole.n, 1 << 20));
+            total += flops;
+            count++;
+        } while (!slice_is_last(&whole, &at));
+        assert_true(total == problem_flops(&(problem){.whole = whole}));
+        assert_true(count < 2 * total / cases[i].flops);
+    }
+}
+
 static void a_huge_n_with_zero_increments_makes_short_launches(void **state)
 {
     static plan p;
@@ -374,6 +477,8 @@ int main(void)
         cmocka_unit_test(a_deep_gemm_streams_along_k),
         cmocka_unit_test(a_capped_gemm_repeats_few_uploads),
         cmocka_unit_test(a_resident_gemm_is_one_primitive_unless_it_is_very_long),
+        cmocka_unit_test(slices_are_short_but_fill_the_device),
+        cmocka_unit_test(a_square_gemm_moves_whole_columns_and_comes_close_to_the_schedule_bound),
         cmocka_unit_test(a_huge_n_with_zero_increments_makes_short_launches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <grp.h>
+#include <inttypes.h>
 #include <pwd.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -122,6 +123,11 @@ static void describe(const command_context *ctx)
                (double)info->upload_bytes_per_s / 1e9, (double)info->download_bytes_per_s / 1e9);
     print_line("gemm:                %.0f GFLOP/s in f32, %.0f in f64",
                (double)info->sgemm_flops_per_s / 1e9, (double)info->dgemm_flops_per_s / 1e9);
+    if (info->emulated_from > 0)
+        print_line("f64 products:        emulated from size %" PRId64 ", at %.0f GFLOP/s",
+                   info->emulated_from, (double)info->emulated_flops_per_s / 1e9);
+    else
+        print_line("f64 products:        native");
     print_line("libraries:           %s", info->libraries);
     print_line("versions:            daemon %s, client %s, protocol %d", info->daemon_version,
                gpublas_version(), info->protocol_version);

@@ -92,7 +92,8 @@ class Info(ctypes.Structure):
             for name in (
                 "memory_bytes quota_bytes used_bytes resident_quota_bytes pinned_quota_bytes "
                 "pinned_used_bytes inline_quota_bytes inline_used_bytes upload_bytes_per_s "
-                "download_bytes_per_s sgemm_flops_per_s dgemm_flops_per_s"
+                "download_bytes_per_s sgemm_flops_per_s dgemm_flops_per_s "
+                "emulated_from emulated_flops_per_s"
             ).split()
         ),
     )

@@ -40,7 +40,7 @@ static bool is_for_openblas(const primitive *p)
 
 static status cpu_supports(backend *self, const primitive *p, failure *error)
 {
-    if (is_for_openblas(p) && !openblas_has(p))
+    if (p->is_emulated || (is_for_openblas(p) && !openblas_has(p)))
         return fail(error, STATUS_UNSUPPORTED, "the CPU back end cannot do this operation");
     return STATUS_OK;
 }

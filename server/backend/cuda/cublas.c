@@ -1,5 +1,7 @@
 #include "server/backend/cuda/cublas.h"
 
+#include "server/backend/cuda/emulated_gemm.h"
+
 #include <assert.h>
 
 /* One call, to the function for p's precision. Arrays and scalars are void pointers, which C
@@ -36,6 +38,8 @@ static cublasOperation_t operation(int trans)
 static cublasStatus_t gemm(cublasHandle_t h, const primitive *p, translated t)
 {
     const int64_t *steps = p->batch_strides;
+    if (p->is_emulated)
+        return emulated_gemm_run(h, p, t.op_a, t.op_b, t.alpha, t.beta);
     if (p->batch > 1)
         return SDCZ(gemmStridedBatched, t.op_a, t.op_b, p->m, p->n, p->k, t.alpha, A, steps[0], B,
                     steps[1], t.beta, C, steps[2], p->batch);

@@ -1,6 +1,7 @@
 /* The CUDA back end. It is a module of its own, because linking cuBLAS maps some 600 MB and would
  * keep the daemon from starting where there is none. */
 #include "server/backend/cuda/cublas.h"
+#include "server/backend/cuda/emulated_gemm.h"
 #include "server/backend/cuda/kernels.h"
 #include "server/backend/cuda/memory.h"
 #include "server/backend/cuda/solver_stream.h"
@@ -46,13 +47,16 @@ static status cuda_supports(backend *self, const primitive *p, failure *error)
 {
     if (primitive_kind_of(p) == OP_KIND_BLAS && !cublas_takes(p))
         return fail(error, STATUS_UNSUPPORTED, "%s cannot do this operation", self->info.name);
-    return STATUS_OK;
+    return p->is_emulated ? emulated_gemm_check(&((cuda_backend *)self)->context, error)
+                          : STATUS_OK;
 }
 
 static int64_t cuda_scratch_bytes(backend *self, const primitive *p)
 {
     (void)self;
-    return primitive_is_reduction(p) ? KERNEL_SCRATCH_BYTES : 0;
+    return p->is_emulated              ? emulated_gemm_scratch_bytes(p)
+           : primitive_is_reduction(p) ? KERNEL_SCRATCH_BYTES
+                                       : 0;
 }
 
 static status cuda_check(backend *self, failure *error)

@@ -1,6 +1,7 @@
 #include "server/backend/cuda/streams.h"
 
 #include "server/backend/cuda/cublas.h"
+#include "server/backend/cuda/graph_cache.h"
 #include "server/backend/cuda/kernels.h"
 
 #include <assert.h>
@@ -33,6 +34,7 @@ struct backend_stream {
     batch_mailbox *mailbox;
     unsigned *blocks_done;
     int64_t last_sequence, looks;
+    graph_cache graphs;
 };
 
 static cudaError_t create(backend_stream *stream, call_class class)
@@ -96,6 +98,7 @@ void stream_close(backend *self, backend_stream *stream)
         cudaEventDestroy(e->cuda);
         free(e);
     }
+    graph_cache_clear(&stream->graphs);
     if (stream->blas)
         cublasDestroy(stream->blas);
     cudaFree(stream->blocks_done);
@@ -202,6 +205,14 @@ status stream_record_event(backend *self, backend_stream *stream, failure *error
     return add_event(self, stream, 0, error);
 }
 
+static status run_short(cuda_context *c, backend_stream *stream, const primitive *p, failure *error)
+{
+    cudaGraphExec_t graph = graph_cache_find(&stream->graphs, stream->cuda, stream->blas, p);
+    return graph
+               ? context_check(c, cudaGraphLaunch(graph, stream->cuda), "launching a graph", error)
+               : stream_launch(c, stream->cuda, stream->blas, p, error);
+}
+
 status stream_run_batch(backend *self, backend_stream *stream, const primitive *items, int count,
                         status *results, failure *error)
 {
@@ -209,7 +220,7 @@ status stream_run_batch(backend *self, backend_stream *stream, const primitive *
     bool has_failed = false;
     for (int i = 0; i < count; i++) {
         if (!primitive_is_small_gemm(&items[i])) {
-            results[i] = stream_run(self, stream, &items[i], error);
+            results[i] = run_short(c, stream, &items[i], error);
             has_failed |= results[i] != STATUS_OK;
         }
     }
