@@ -14,7 +14,8 @@ Row = dict[str, list[float]]  # the samples in each column
 Table = dict[str, Row]
 Tables = dict[str, Table]
 
-LEAST_RUNS, MOST_RUNS, ENOUGH_S = 3, 31, 0.6
+LEAST_RUNS, MOST_RUNS, ENOUGH_S = 3, 31, 0.3
+LONG_MS = 1500
 
 
 def time_once_ms(run: Callable[[], object]) -> float:
@@ -24,8 +25,11 @@ def time_once_ms(run: Callable[[], object]) -> float:
 
 
 def repeat(measure: Callable[[], float]) -> list[float]:
-    """Samples for about ENOUGH_S of measured time, after one that does not count."""
-    measure()
+    """Samples for about ENOUGH_S of measured time, after one that does not count. A call that takes
+    longer than LONG_MS gains nothing from warming up, and is timed once."""
+    first_ms = measure()
+    if first_ms > LONG_MS:
+        return [first_ms]
     samples: list[float] = []
     limit = time.monotonic() + 2 * ENOUGH_S
     while len(samples) < LEAST_RUNS or (

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import itertools
 import resource
 import statistics
 import time
@@ -18,7 +19,7 @@ from libraries import Call, Cublas, CublasXt, Gpublas, nvblas_variants
 LARGEST = 16384
 SHAPES = [*((1 << power,) * 3 for power in range(6, 15)), (40000, 300, 784), (5000, 10000, 10000)]
 OTHERS, OTHERS_SIZE = ("sgemm", "zgemm", "dsyrk", "dtrsm"), 8192
-LARGEST_ON_CPU = 4096
+LARGEST_ON_CPU, LARGEST_SHORT = 4096, 1024
 SETTLE_S = 0.2  # for OpenBLAS's threads to stop spinning; NVBLAS gives them small calls
 ARENA_BYTES = 3 * 8 * LARGEST**2
 
@@ -120,6 +121,14 @@ class Bench:
             "cuBLASXt": measure_best(case, xt, theirs[2]),
         }
 
+    def ever_different(self, case: Case, arrays: list[ctypes.c_void_p]) -> Call:
+        """Each call has another alpha, so neither side can reuse what it made for the last."""
+        given = case.arguments(*arrays)
+        calls = itertools.cycle(
+            [self.ours.bind("dgemm", (*given[:5], 2.0 + i, *given[6:])) for i in range(64)]
+        )
+        return lambda: next(calls)()
+
     def resident(self, case: Case) -> Row:
         """The two take turns, so that both meet the same clocks. Calls follow back to back."""
         case.prepare(case.c)
@@ -129,6 +138,8 @@ class Bench:
             "gpublas": self.ours.bind(case.routine, case.arguments(*ours)),
             "cuBLAS": self.cublas.bind(case.routine, case.arguments(*theirs)),
         }
+        if case.routine == "dgemm" and case.m * case.n * case.k <= LARGEST_SHORT**3:
+            runs = {"gpublas, no call repeated": self.ever_different(case, ours), **runs}
         row: Row = {label: [] for label in runs}
         for _ in range(3):
             for label, run in runs.items():
@@ -141,7 +152,7 @@ class Bench:
         case.check(theirs[2].get(out=case.c.T).T)
         for pointer in ours:
             self.ours.call("free", pointer)
-        return row
+        return {"gpublas": row.pop("gpublas"), **row}
 
     def copy_rates(self) -> Row:
         """In GB/s, between cudaHostAlloc's memory and the device."""
@@ -161,27 +172,33 @@ class Bench:
         return {"up": rates(0), "down": rates(1), "each, both at once": rates(0, 1)}
 
 
-def limit_ms(case: Case, resident: Row, rates: Row) -> float:
-    """The longest of the kernel, the upload and the download, each alone."""
-    up, down = (statistics.median(rates[way]) * 1e6 for way in ("up", "down"))
-    return float(
-        max(
-            min(map(statistics.median, resident.values())),
-            (case.a.nbytes + case.b.nbytes) / up,
-            case.c.nbytes / down,
-        )
-    )
+def schedule_bound_ms(case: Case, resident: Row, rates: Row) -> float:
+    """docs/performance.md explains it."""
+    up_rate, down_rate = (statistics.median(rates[way]) * 1e6 for way in ("up", "down"))
+    kernel, up = statistics.median(resident["cuBLAS"]), (case.a.nbytes + case.b.nbytes) / up_rate
+    bound = kernel + up**2 / (4 * kernel) if up < 2 * kernel else up
+    return float(max(bound, case.c.nbytes / down_rate))
 
 
-def first_call(build: Path) -> Row:
-    """Of a new connection, which makes its slots and threads then."""
-    case, ours = Case("dgemm", *[OTHERS_SIZE] * 3), Gpublas(build)
+def first_calls(build: Path) -> Row:
+    """A new connection makes its slots and threads in its first call. The first connection of all
+    also finds a daemon that has yet to take its memory and load its kernels."""
+    case = Case("dgemm", *[OTHERS_SIZE] * 3)
     case.c.fill(0)
-    before = resident_mib()
-    elapsed_ms = case.time_ms(ours.bind("dgemm", case.arguments(case.a, case.b, case.c)), case.c)
-    row = {"ms": [elapsed_ms], "MiB beyond its arrays": [resident_mib() - before]}
-    ours.call("close")
-    return row
+    first, second, mib = [], [], []
+    for _ in range(4):
+        ours, before = Gpublas(build), resident_mib()
+        run = ours.bind("dgemm", case.arguments(case.a, case.b, case.c))
+        first.append(case.time_ms(run, case.c))
+        mib.append(resident_mib() - before)
+        second.append(case.time_ms(run, case.c))
+        ours.call("close")
+    return {
+        "first on a new daemon": first[:1],
+        "first on a new connection": first[1:],
+        "second": second,
+        "MiB beyond its arrays": mib,
+    }
 
 
 def resident_mib() -> float:
@@ -202,7 +219,7 @@ def run(build: Path) -> Tables:
     pinned: Table = {}
     resident: Table = {}
     with own_daemon(build):
-        first = first_call(build)
+        first = first_calls(build)
         bench = Bench(build)
         rates = bench.copy_rates()
         for shape in SHAPES:
@@ -210,7 +227,9 @@ def run(build: Path) -> Tables:
             ordinary[case.name] = bench.ordinary(case)
             pinned[case.name] = bench.from_pinned(case)
             resident[case.name] = bench.resident(case)
-            pinned[case.name]["limit"] = [limit_ms(case, resident[case.name], rates)]
+            pinned[case.name]["schedule bound"] = [
+                schedule_bound_ms(case, resident[case.name], rates)
+            ]
             if case.m == LARGEST:
                 pinned[case.name]["gpublas in 2 GiB"] = capped(build, case)
         for routine in OTHERS:

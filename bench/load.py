@@ -227,7 +227,7 @@ def main() -> None:
         print(f"{daemon.status()['info']['device']}, {len(os.sched_getaffinity(0))} cores")
         if "share" in parts:
             share(
-                daemon, *(([1024, 4096, 8192], 2) if backend == "cuda" else ([200, 512, 1024], 6))
+                daemon, *(([1024, 4096, 8192], 1) if backend == "cuda" else ([200, 512, 1024], 6))
             )
     if "endure" in parts:
         with own_daemon(build, backend) as daemon:

@@ -5,18 +5,16 @@ CuPy nor a GPU."""
 
 import argparse
 import math
-import os
 import subprocess
 import sys
 from pathlib import Path
 from statistics import geometric_mean
-from unittest import mock
 
 from common import Row, Table, Tables, own_daemon, under_drop_in, with_package
 from report import table_text
 from science import PROGRAMS, SMALL_PROBLEMS
 
-SMALL_ROUNDS = 5
+SMALL_ROUNDS = 3
 SIDES = ("run", "package")
 
 
@@ -57,11 +55,6 @@ def programs_table(build: Path, scale: float) -> Table:
     }
     small = f"{SMALL_PROBLEMS} {PROGRAMS[SMALL_PROBLEMS][1]}"
     table[small] = measure(build, SMALL_PROBLEMS, 1, SMALL_ROUNDS)
-    # NumPy's and SciPy's threads spin against each other unless this is set, as `run` sets it.
-    with mock.patch.dict(os.environ, OPENBLAS_THREAD_TIMEOUT="20"):
-        table["the same, with run's setting on both sides"] = measure(
-            build, SMALL_PROBLEMS, 1, SMALL_ROUNDS
-        )
     return table
 
 

@@ -11,6 +11,7 @@ from statistics import median
 from common import Table, Tables
 
 PLOTS = {"ordinary": "from ordinary memory", "pinned": "from pinned memory", "resident": "resident"}
+BOUND = "schedule bound"
 
 
 def number(value: float) -> str:
@@ -46,11 +47,11 @@ def plot(tables: Tables, path: Path) -> None:
         rows = {n: tables[title][f"dgemm {n}"] for n in sizes}
         for label in dict.fromkeys(label for row in rows.values() for label in row):
             points = {n: median(row[label]) for n, row in rows.items() if label in row}
-            if label != "limit":
+            if label != BOUND:
                 width = 2.5 if label == "gpublas" else 1
                 axes.loglog(*zip(*points.items(), strict=True), ".-", label=label, linewidth=width)
         if limits:
-            axes.loglog(sizes, [limits[f"dgemm {n}"]["limit"] for n in sizes], "k:", label="limit")
+            axes.loglog(sizes, [limits[f"dgemm {n}"][BOUND] for n in sizes], "k:", label=BOUND)
         axes.set_xticks(sizes[::2], map(str, sizes[::2]))
         axes.set(title=f"dgemm, {caption}", xlabel="m = n = k")
         axes.minorticks_off()

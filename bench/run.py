@@ -23,14 +23,14 @@ import solvers
 from common import Tables, own_daemon
 
 PARTS = {
+    "solvers": solvers.run,
+    "python": python_package.run,
+    "programs": programs.run,
+    "drop-in": drop_in.run,
     "small": small.run,
     "large": large.run,
     "quaternions": quaternions.run,
-    "solvers": solvers.run,
     "command": command.run,
-    "drop-in": drop_in.run,
-    "programs": programs.run,
-    "python": python_package.run,
 }
 
 

@@ -23,7 +23,7 @@ from libraries import Gpublas
 CROSSOVER_SIZES = (128, 256, 512, 1024)
 RESIDENT_SIZES = (4096, 8192)
 # OpenBLAS's threads spin for a while after a call, and would take the cores of whatever follows.
-SETTLE_S = 0.3
+SETTLE_S = 0.15
 
 
 def time_solver(case: Case, solver: Callable[..., Results], first: list[float]) -> list[float]:
@@ -211,7 +211,7 @@ def beside_a_solve(ours: Gpublas, solver: Gpublas) -> Table:
         try:
             started.wait(60)
             for n in (32, 4096):
-                table[f"dgemm {n}, beside syevd 8192"] = latencies_ms(ours, n, 4)
+                table[f"dgemm {n}, beside syevd 8192"] = latencies_ms(ours, n, 3)
         finally:
             stop.set()
         solving.result()
