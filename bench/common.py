@@ -26,11 +26,11 @@ def time_once_ms(run: Callable[[], object]) -> float:
 
 def repeat(measure: Callable[[], float]) -> list[float]:
     """Samples for about ENOUGH_S of measured time, after one that does not count. A call that takes
-    longer than LONG_MS gains nothing from warming up, and is timed once."""
-    first_ms = measure()
-    if first_ms > LONG_MS:
-        return [first_ms]
-    samples: list[float] = []
+    longer than LONG_MS is sampled once."""
+    measure()
+    samples = [measure()]
+    if samples[0] > LONG_MS:
+        return samples
     limit = time.monotonic() + 2 * ENOUGH_S
     while len(samples) < LEAST_RUNS or (
         len(samples) < MOST_RUNS and sum(samples) < ENOUGH_S * 1000 and time.monotonic() < limit

@@ -64,10 +64,15 @@ def gesv(ours: Gpublas, n: int) -> Case:
         solve_with(ours, "dgesv", n, 1, a, n, np.empty(n, np.int64), b, n)
         return (b,)
 
+    def on_cpu(a: Array, b: Array) -> Results:
+        """With one right-hand side, OpenBLAS's own gesv can be far slower than these two."""
+        factors, pivots, _ = lapack.dgetrf(a, overwrite_a=True)
+        return lapack.dgetrs(factors, pivots, b, overwrite_b=True)[:1]
+
     return Case(
         (random(n, n), random(n, 1)),
         run,
-        lambda a, b: (lapack.dgesv(a, b, overwrite_a=True, overwrite_b=True)[2],),
+        on_cpu,
         lambda a, b: (cupy.linalg.solve(a, b),),
         lambda a, b, x: difference(b, a, x),
     )

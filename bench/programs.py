@@ -5,10 +5,12 @@ CuPy nor a GPU."""
 
 import argparse
 import math
+import os
 import subprocess
 import sys
 from pathlib import Path
 from statistics import geometric_mean
+from unittest import mock
 
 from common import Row, Table, Tables, own_daemon, under_drop_in, with_package
 from report import table_text
@@ -54,7 +56,9 @@ def programs_table(build: Path, scale: float) -> Table:
         for column in (f"speed-up, {side}" for side in SIDES)
     }
     small = f"{SMALL_PROBLEMS} {PROGRAMS[SMALL_PROBLEMS][1]}"
-    table[small] = measure(build, SMALL_PROBLEMS, 1, SMALL_ROUNDS)
+    # NumPy's and SciPy's threads spin against each other unless this is set, as `run` sets it.
+    with mock.patch.dict(os.environ, OPENBLAS_THREAD_TIMEOUT="20"):
+        table[small] = measure(build, SMALL_PROBLEMS, 1, SMALL_ROUNDS)
     return table
 
 

@@ -63,9 +63,10 @@ def plot(tables: Tables, path: Path) -> None:
 
 
 def rewrite(page: Path, sections: dict[str, str]) -> None:
+    """Leaves the page's other sections as they are."""
     text = re.sub(
-        r"(<!-- BEGIN (.*?), by bench/\S+ -->\n).*?(<!-- END -->)",
-        lambda match: f"{match[1]}{sections[match[2]]}\n{match[3]}",
+        r"(<!-- BEGIN (.*?), by bench/\S+ -->\n)(.*?)\n(<!-- END -->)",
+        lambda match: f"{match[1]}{sections.get(match[2], match[3])}\n{match[4]}",
         page.read_text(),
         flags=re.DOTALL,
     )
@@ -84,7 +85,8 @@ def main() -> None:
     sections = {title: table_text(table) for title, table in tables.items()}
     sections["machine"] = f"{results['machine']}. The run took {results['seconds']} s."
     rewrite(arguments.page, sections)
-    plot(tables, arguments.page.with_suffix(".svg"))
+    if PLOTS.keys() <= tables.keys():
+        plot(tables, arguments.page.with_suffix(".svg"))
 
 
 if __name__ == "__main__":
