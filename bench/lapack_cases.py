@@ -67,7 +67,7 @@ def gesv(ours: Gpublas, n: int) -> Case:
     def on_cpu(a: Array, b: Array) -> Results:
         """With one right-hand side, OpenBLAS's own gesv can be far slower than these two."""
         factors, pivots, _ = lapack.dgetrf(a, overwrite_a=True)
-        return lapack.dgetrs(factors, pivots, b, overwrite_b=True)[:1]
+        return (lapack.dgetrs(factors, pivots, b, overwrite_b=True)[0],)
 
     return Case(
         (random(n, n), random(n, 1)),
