@@ -128,7 +128,8 @@ static void copy_chunk(staged_transfer *s, const share *own)
     else
         transfer_scatter(own->transfer, (int)o->operand, chunk, packed);
     tsan_release(s);
-    if ((s->uncopied[o->slot] -= chunk.rows * chunk.cols) == 0)
+    const int64_t elements = chunk.rows * chunk.cols;
+    if (atomic_fetch_sub(&s->uncopied[o->slot], elements) == elements)
         atomic_store_explicit(&header(s)->slots[o->slot].done, own->number + 1,
                               memory_order_release);
 }

@@ -25,17 +25,18 @@ enum {
 typedef enum { ORDER_FILL = 1, ORDER_DRAIN = 2 } order_action;
 
 typedef struct {
-    alignas(64) int64_t action;
+    int64_t action;
     int64_t slot;
     int64_t operand;
-    rect part; /* a part of the operand's region, packed at the start of the slot */
+    rect part;       /* a part of the operand's region, packed at the start of the slot */
+    int64_t padding; /* Each order has a cache line to itself. */
 } slot_order;
 
 typedef struct {
     /* This counts the orders that the daemon has ever posted. Orders that become visible through
      * one store to it form a unit, which the client carries out entirely or not at all. */
     alignas(64) _Atomic int64_t posted;
-    slot_order orders[MAX_SLOTS]; /* order n, from 0, is at n % MAX_SLOTS */
+    alignas(64) slot_order orders[MAX_SLOTS]; /* order n, from 0, is at n % MAX_SLOTS */
     struct {
         alignas(64) _Atomic int64_t done; /* n + 1, once order n for this slot is carried out */
     } slots[MAX_SLOTS];

@@ -123,7 +123,7 @@ char *staging_slot(const staging *s, int slot)
 
 void staging_order(staging *s, order_action action, int slot, int operand, rect part)
 {
-    header(s)->orders[s->ordered % MAX_SLOTS] = (slot_order){action, slot, operand, part};
+    header(s)->orders[s->ordered % MAX_SLOTS] = (slot_order){action, slot, operand, part, 0};
     s->awaited[slot] = ++s->ordered;
 }
 
