@@ -20,6 +20,10 @@ STACKS = [
     [*LIBRARY, "client/blas", "client/blas/lapack", "client/blas/scalapack"],
     [*LIBRARY, "client/formats", "client/cli", "client/cli/commands"],
     [*LIBRARY, "client/formats", "client/cli", "client/python"],
+    *(
+        [*LIBRARY, "client/formats", f"client/formats/{name}"]
+        for name in ("archive", "hdf5", "matlab")
+    ),
 ]
 # gpublas-mpi stands on both the drop-in and the command line.
 STACKS.append([*STACKS[2], "client/formats", "client/cli", "client/mpi"])
@@ -30,6 +34,9 @@ CLI_DISPATCH = ("client/cli/main", "client/cli/command_table")
 FENCES = {
     r"uv\.h": ("server/net/", "server/config/reload", "server/monitor/", "server/server.c"),
     r"(cuda|cublas|cusolver).*": ("server/backend/cuda/",),
+    r"(archive|expat).*": ("client/formats/archive/",),
+    r"hdf5\.h": ("client/formats/hdf5/",),
+    r"matio\.h": ("client/formats/matlab/",),
     r"mpi\.h": ("client/mpi/",),
 }
 

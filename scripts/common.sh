@@ -14,6 +14,11 @@ have() {
     libinih-dev) pkg-config --exists inih ;;
     libjansson-dev) pkg-config --exists jansson ;;
     libsodium-dev | libsystemd-dev) pkg-config --exists "${1%-dev}" ;;
+    libarchive-dev) pkg-config --exists libarchive ;;
+    libexpat1-dev) pkg-config --exists expat ;;
+    zlib1g-dev) pkg-config --exists zlib ;;
+    libhdf5-dev) pkg-config --exists hdf5 ;;
+    libmatio-dev) pkg-config --exists matio ;;
     libcsv-dev) has_library_file libcsv.so ;;
     libmicrohttpd-dev) has_library_file libmicrohttpd.so ;;
     libopenblas0) PATH=$PATH:/sbin ldconfig -p | grep libopenblas.so.0 ;;
@@ -79,7 +84,7 @@ need() {
     fi
     echo "Installing ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get update -qq || return
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
@@ -87,6 +92,8 @@ need() {
 need_for_building() {
     need build-essential cmake ninja-build pkg-config libuv1-dev libmsgpack-dev libopenblas0 \
         libcsv-dev libinih-dev libjansson-dev libmicrohttpd-dev libsodium-dev libsystemd-dev lowdown "$@"
+    need libarchive-dev libexpat1-dev zlib1g-dev libhdf5-dev libmatio-dev ||
+        echo "Going on without the file formats that need those." >&2
 }
 
 # build FOLDER [CMAKE-OPTION]...

@@ -211,10 +211,20 @@ class Files:
         self.notes = run_cli("convert", *words, "-o", "read.npy").stderr
         return np.load("read.npy")
 
+    def listing(self, *words):
+        return [line.split("\t") for line in run_cli("info", *words).stdout.splitlines()]
+
     def refusal(self, *words):
         done = run_cli("show", *words, code=1)
         assert done.stdout == ""
         return done.stderr.splitlines()[-1].removeprefix("gpublas-cli: ")
+
+
+def needs_formats(*names):
+    """Gives a mark that skips a test unless these format modules were built."""
+    folder = CLI.parents[1] / "lib/gpublas"
+    missing = [name for name in names if not (folder / f"format-{name}.so").exists()]
+    return pytest.mark.skipif(bool(missing), reason=f"these formats were not built: {missing}")
 
 
 def assert_same(got, wanted):

@@ -38,7 +38,7 @@ static const struct {
     [FLAG_CHECK] = {"check", NULL, "verify the result on the CPU, with a random probe"},
     [FLAG_TIME] = {"time", NULL, "print how long each part took"},
     [FLAG_OUTPUT] = {"output", "FILE", "also -o (default: standard output)"},
-    [FLAG_FORMAT] = {"format", "npy|raw|txt|csv|mtx|octave",
+    [FLAG_FORMAT] = {"format", "npy|raw|txt|csv|tsv|mtx|octave|mat|h5|npz",
                      "of the output (default: by extension)"},
     [FLAG_PUBLIC] = {"public", NULL, "let other users read the named result, as @USER/NAME"},
     [FLAG_SHAPE] = {"shape", "RxC", "of headerless files: one for all, or a list, 2x3,3x4"},
@@ -49,6 +49,9 @@ static const struct {
     [FLAG_DECIMAL] = {"decimal", "point|comma", "the same; the other mark may separate thousands"},
     [FLAG_SKIP_LINES] = {"skip-lines", "N", "the same: how many lines stand above the numbers"},
     [FLAG_ROW_NAMES] = {"row-names", "yes|no", "the same: whether the first column names the rows"},
+    [FLAG_COLUMNS] = {"columns", "LIST",
+                      "of text, by name or number: x,y,4-6; or once for each file"},
+    [FLAG_MISSING] = {"missing", "nan|refuse", "what to make of an empty cell or an NA"},
     [FLAG_QUATERNIONS] = {"quaternions", NULL, "take an array of (rows, cols, 4) as quaternions"},
     [FLAG_BLOCK] = {"block", "N", "the edge of the blocks that the ranks are dealt"},
     [FLAG_JSON] = {"json", NULL, "print JSON"},
@@ -63,8 +66,8 @@ static const struct {
 static const struct {
     const char *name;
     flag_id flag;
-} abbreviations[] = {
-    {"q", FLAG_QUATERNIONS}, {"r", FLAG_ROW_NAMES}, {"v", FLAG_VERSION}, {"ve", FLAG_VERSION}};
+} abbreviations[] = {{"co", FLAG_CONJ},     {"m", FLAG_METHOD},  {"q", FLAG_QUATERNIONS},
+                     {"r", FLAG_ROW_NAMES}, {"v", FLAG_VERSION}, {"ve", FLAG_VERSION}};
 
 /* Returns the index of `value` among the choices in the flag's help, such as "n|t|c", or -1. */
 static int find_choice(int flag, const char *value)
@@ -103,6 +106,17 @@ static const char *parse_fraction(const char *value, double *out)
     return is_good && *out > 0 && *out < 1 ? NULL : "a number between 0 and 1, such as 1e-10";
 }
 
+static const char *add_columns(file_flags *files, const char *value)
+{
+    for (int i = 0; i < MAX_INPUTS; i++) {
+        if (!files->columns[i]) {
+            files->columns[i] = value;
+            return *value ? NULL : "something";
+        }
+    }
+    return "given no more often than there are files";
+}
+
 /* Returns what the value should have been, or NULL if it is good. */
 static const char *apply(arguments *out, int flag, const char *value)
 {
@@ -118,6 +132,7 @@ static const char *apply(arguments *out, int flag, const char *value)
                                       [FLAG_DECIMAL] = &out->files.decimal,
                                       [FLAG_SKIP_LINES] = &out->files.skip_lines,
                                       [FLAG_ROW_NAMES] = &out->files.row_names,
+                                      [FLAG_MISSING] = &out->files.missing,
                                       [FLAG_SERVER] = &out->server};
     char *end;
     out->given |= UINT64_C(1) << flag;
@@ -143,7 +158,11 @@ static const char *apply(arguments *out, int flag, const char *value)
         return choose(flag, value, TYPE_F32, "f32, f64, c64 or c128", &out->precision);
     case FLAG_FORMAT:
         out->format = format_by_word(value);
-        return out->format == FORMAT_UNKNOWN ? "npy, raw, txt, csv, mtx or octave" : NULL;
+        return out->format == FORMAT_UNKNOWN
+                   ? "npy, raw, txt, csv, tsv, mtx, octave, mat, h5 or npz"
+                   : NULL;
+    case FLAG_COLUMNS:
+        return add_columns(&out->files, value);
     case FLAG_SEED:
         errno = 0;
         out->seed = strtoull(value, &end, 10);

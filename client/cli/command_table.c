@@ -6,9 +6,10 @@
 #include <limits.h>
 
 #define WRITES (FLAG(OUTPUT) | FLAG(FORMAT) | FLAG(PUBLIC) | FLAG(SERVER) | FLAG(TIME))
-#define READS                                                                                      \
+#define DESCRIBES                                                                                  \
     (FLAG(SHAPE) | FLAG(TYPE) | FLAG(ORDER) | FLAG(DELIMITER) | FLAG(DECIMAL) | FLAG(SKIP_LINES) | \
-     FLAG(ROW_NAMES) | FLAG(PRECISION))
+     FLAG(ROW_NAMES) | FLAG(COLUMNS) | FLAG(MISSING))
+#define READS (DESCRIBES | FLAG(PRECISION))
 #define COPIES (READS | WRITES | FLAG(QUATERNIONS))
 #define COMPUTES (READS | WRITES | FLAG(CHECK))
 #define SCALES (COMPUTES | FLAG(ALPHA))
@@ -53,7 +54,7 @@ static const command commands[] = {
     {"show", "FILE", 1, 1, COPIES, run_show, "a file's matrix, as text",
      {"a.npy", "sheet.csv --skip-lines 2 --row-names yes"}},
     {"convert", "FILE -o OUT", 1, 1, COPIES, run_show, "a file's matrix, in another format",
-     {"a.csv -o a.npy --precision f32", "a.npy -o a.mat --format octave"}},
+     {"a.csv -o a.npy --precision f32", "data.h5:/run1/x -o x.mat"}},
     {"random", "RxC", 1, 1, WRITES | FLAG(TYPE) | FLAG(ORDER) | FLAG(SEED), run_random,
      "a matrix of values that are uniform in [-1, 1)", {"2000x1500 --type f32 --seed 1 -o a.npy"}},
     {"put", "NAME FILE", 2, 2, COPIES & ~(FLAG(OUTPUT) | FLAG(FORMAT)), run_put,
@@ -61,8 +62,8 @@ static const command commands[] = {
     {"get", "NAME", 1, 1, WRITES | FLAG(PRECISION), run_get, "a named matrix", {"weights -o w.npy"}},
     {"ls", "", 0, 0, FLAG(SERVER), run_ls, "the named matrices that you may read", {""}},
     {"rm", "NAME", 1, 1, FLAG(SERVER), run_rm, "removes one of your names", {"weights"}},
-    {"info", "", 0, 0, FLAG(SERVER), run_info, "finds the daemon and describes it, or says what is wrong",
-     {"", "--server /run/gpublas/gpu1.sock"}},
+    {"info", "[FILE]", 0, 1, FLAG(SERVER) | DESCRIBES, run_info,
+     "describes the daemon, or lists what a file holds", {"", "results.mat"}},
     {"status", "", 0, 0, FLAG(SERVER) | FLAG(JSON), run_status,
      "its health, memory and clients; exits with 1 unless well", {"--json"}},
     {"kick", "CLIENT", 1, 1, FLAG(SERVER), run_kick, "disconnects a client; for administrators", {"17"}},
@@ -119,9 +120,11 @@ void command_table_print_help(const command *c)
            "Runs BLAS and LAPACK on matrix files, through gpublasd.\n\n");
     for (c = commands; c < commands + COUNT_OF(commands); c++)
         printf("  %-10s%-15s%s\n", c->name, c->operands, c->summary);
-    printf("\nA file is known by its content: .npy, Matrix Market, CSV and other delimited text,\n"
-           "Octave's text (FILE:NAME picks a variable), Armadillo, .fbin, or headerless data.\n"
-           "- is standard input, and @NAME a matrix on the GPU, also after -o.\n"
-           "COMMAND --help has a command's options, and man gpublas-cli has the rest.\n");
+    printf(
+        "\nA file is known by its content: .npy, .npz, MATLAB, HDF5, Matrix Market, CSV and other\n"
+        "delimited text, xlsx, safetensors, Octave's text, Armadillo, .fbin, or headerless data.\n"
+        "It may be compressed, and FILE:NAME picks a variable, a data set or a sheet.\n"
+        "- is standard input, and @NAME a matrix on the GPU, also after -o.\n"
+        "COMMAND --help has a command's options, and man gpublas-cli has the rest.\n");
     print_examples(&commands[0]);
 }

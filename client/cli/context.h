@@ -9,13 +9,15 @@
 #include "client/cli/progress.h"
 
 /* A command may have several results, as svd has. The first is the one that -o names. */
-enum { MAX_RESULTS = 3 };
+enum { MAX_RESULTS = MAX_MEMBERS };
 
 typedef struct {
     output output;
     const char *path; /* as it was given; NULL for standard output */
     const char *name; /* set if the result stays on the GPU */
+    const char *role; /* what a decomposition calls it, such as q; or NULL */
     bool is_open;
+    bool is_member; /* It is written as part of an earlier result's file. */
 } command_result;
 
 typedef struct {

@@ -138,7 +138,7 @@ double work_epsilon(const command_context *ctx)
 void work_open_result(command_context *ctx, int index, const char *path, matrix shape)
 {
     if (!work_failed(ctx) && (path || index == 0))
-        succeeds(ctx, steps_open_result(ctx, index, path, &shape));
+        succeeds(ctx, results_open(ctx, index, path, &shape));
 }
 
 void work_set_result(command_context *ctx, int index, const matrix *values)
@@ -151,7 +151,7 @@ status work_finish(command_context *ctx, const identity *identities, int count)
 {
     for (int i = 0; i < count && context_checks(ctx) && !work_failed(ctx); i++)
         steps_check_identity(ctx, identities[i]);
-    return work_failed(ctx) ? ctx->error.code : steps_commit(ctx);
+    return work_failed(ctx) ? ctx->error.code : results_commit(ctx);
 }
 
 status work_require_square(command_context *ctx, const matrix *m, const char *advice)

@@ -6,6 +6,7 @@
 #include "client/cli/resident.h"
 #include "client/cli/signals.h"
 #include "client/cli/steps.h"
+#include "client/formats/scratch_file.h"
 #include "protocol/os/descriptors.h"
 
 #include <signal.h>
@@ -24,6 +25,7 @@ static void clean_up(void)
     for (int i = 0; i < MAX_RESULTS; i++)
         if (*current.results[i].output.temporary)
             unlink(current.results[i].output.temporary);
+    scratch_file_remove();
     daemon_remove_files(&current.daemon);
     message_clear_status();
 }
@@ -100,7 +102,7 @@ static status run(command_context *ctx, const command *c)
         progress_start(&ctx->progress);
     ctx->only_saves = (c->run == run_show || c->run == run_get) && !resident_is_name(a->output);
     const int skipped = c->run == run_put;
-    if ((c->flags & FLAG(SHAPE)) &&
+    if ((c->flags & FLAG(SHAPE)) && c->run != run_info &&
         steps_read_inputs(ctx, a->words + skipped, a->word_count - skipped) != STATUS_OK)
         return ctx->error.code;
     for (int i = 0; i < ctx->inputs.count; i++)

@@ -57,17 +57,26 @@ status operands_check_addend(const inputs *in, const arguments *a, const matrix 
                 addend->name, format_shape(addend).text, format_shape(result).text);
 }
 
-file_format operands_format(const inputs *in, const arguments *a, const char *path,
-                            const matrix *result, const reporter *to)
+status operands_format(const inputs *in, const arguments *a, const char *path, const matrix *result,
+                       const reporter *to, file_format *out, failure *error)
 {
-    const file_format named = a->format != FORMAT_UNKNOWN ? a->format : format_by_extension(path);
-    if (named != FORMAT_UNKNOWN)
-        return named;
+    const span file = output_file_part(path ? path : "");
+    const name_promise *promise = file_name_promise(file_name_uncompressed(file));
+    *out = a->format != FORMAT_UNKNOWN ? a->format : file_name_format(file);
+    if (*out != FORMAT_UNKNOWN)
+        return STATUS_OK;
+    if (promise)
+        return fail(
+            error, STATUS_UNSUPPORTED,
+            "cannot write %s: that name promises %s, which gpublas does not write; use .npy, "
+            ".npz, .mat, .h5, .mtx, .csv, .tsv or .txt",
+            path, promise->description);
     if (in->first_is_raw)
         to->note("writing %s as raw data: --shape %s --type %s --order %s", path,
                  format_shape(result).text, type_word(matrix_type(result)),
                  result->row_major ? "row" : "col");
     else
         to->note("writing %s in .npy format", path);
-    return in->first_is_raw ? FORMAT_RAW : FORMAT_NPY;
+    *out = in->first_is_raw ? FORMAT_RAW : FORMAT_NPY;
+    return STATUS_OK;
 }

@@ -27,9 +27,10 @@ status operands_product(const inputs *in, const arguments *given, matrix *result
 status operands_check_addend(const inputs *in, const arguments *a, const matrix *result,
                              failure *error);
 
-/* Returns the format for the output at `path`. If neither --format nor the extension decides, it
- * chooses one and tells the reporter. */
-file_format operands_format(const inputs *in, const arguments *a, const char *path,
-                            const matrix *result, const reporter *to);
+/* Gives the format for the output at `path`. If neither --format nor the extension decides, it
+ * chooses one and tells the reporter. It fails if the extension is of a format that is not written.
+ */
+status operands_format(const inputs *in, const arguments *a, const char *path, const matrix *result,
+                       const reporter *to, file_format *out, failure *error);
 
 #endif

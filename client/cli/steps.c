@@ -4,11 +4,9 @@
 #include "client/cli/resident.h"
 #include "client/lib/api.h"
 #include "client/lib/connection.h"
-#include "protocol/call/names.h"
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 status steps_read_inputs(command_context *ctx, char *const words[], int count)
 {
@@ -44,116 +42,6 @@ status steps_require_vector(command_context *ctx, const matrix *m)
         return STATUS_OK;
     return fail(&ctx->error, STATUS_ARGUMENT, "%s needs a vector, but %s is %s",
                 ctx->arguments.command, m->name, format_shape(m).text);
-}
-
-static file_format choose_format(const command_context *ctx, const char *path, const matrix *like)
-{
-    if (path || ctx->arguments.format != FORMAT_UNKNOWN)
-        return operands_format(&ctx->inputs, &ctx->arguments, path, like, &ctx->progress.reporter);
-    return isatty(STDOUT_FILENO) ? FORMAT_VIEW : FORMAT_TEXT;
-}
-
-static status copy_anywhere(command_context *ctx, const matrix *to, matrix *from)
-{
-    if (!to->is_resident && !from->is_resident) {
-        matrix_copy(to, from);
-        return STATUS_OK;
-    }
-    const status result = matrix_convert(from, matrix_type(from), from->row_major, &ctx->error);
-    return result != STATUS_OK ? result : resident_copy(ctx, to, from);
-}
-
-static status open_named(command_context *ctx, command_result *r, const matrix *like)
-{
-    matrix_name checked;
-    r->output.matrix = *like;
-    r->output.matrix.mapping = NULL;
-    return name_parse(r->name, &checked, &ctx->error) != STATUS_OK
-               ? ctx->error.code
-               : resident_allocate(ctx, &r->output.matrix);
-}
-
-static bool names_any_result(const command_context *ctx)
-{
-    const arguments *a = &ctx->arguments;
-    return ctx->results[0].name || resident_is_name(a->output) || resident_is_name(a->vectors) ||
-           resident_is_name(a->q_factor) || resident_is_name(a->u) || resident_is_name(a->vt);
-}
-
-static status require_distinct(command_context *ctx, const command_result *r)
-{
-    for (const command_result *other = ctx->results; other < r; other++)
-        if (other->is_open && strcmp(other->path ? other->path : "-", r->path ? r->path : "-") == 0)
-            return context_misuse(ctx, "two results cannot both go to %s",
-                                  r->path ? r->path : "standard output");
-    return STATUS_OK;
-}
-
-static status open_result(command_context *ctx, command_result *r, const char *path,
-                          const matrix *like, matrix *initial, bool may_borrow)
-{
-    r->name = resident_is_name(path) ? path : r->name;
-    r->path = path = path && strcmp(path, "-") == 0 ? NULL : path;
-    if ((ctx->arguments.given & FLAG(PUBLIC)) && !names_any_result(ctx))
-        return context_misuse(ctx, "--public needs -o @NAME");
-    if (require_distinct(ctx, r) != STATUS_OK)
-        return ctx->error.code;
-    r->is_open = true;
-    const phase before = ctx->progress.now;
-    progress_enter(&ctx->progress, PHASE_WRITE);
-    const file_format format = r->name ? FORMAT_UNKNOWN : choose_format(ctx, path, like);
-    if (may_borrow && !r->name)
-        return output_open_for(&r->output, path, format, initial, &ctx->error);
-    status result = r->name ? open_named(ctx, r, like)
-                            : output_open(&r->output, path, format, like, &ctx->error);
-    if (result == STATUS_OK && initial)
-        result = copy_anywhere(ctx, &r->output.matrix, initial);
-    progress_enter(&ctx->progress, before);
-    return result;
-}
-
-status steps_open_output(command_context *ctx, const matrix *like, matrix *initial)
-{
-    return open_result(ctx, ctx->results, ctx->arguments.output, like, initial, false);
-}
-
-status steps_open_result(command_context *ctx, int index, const char *path, const matrix *like)
-{
-    return open_result(ctx, &ctx->results[index], path, like, NULL, false);
-}
-
-status steps_open_output_for(command_context *ctx, matrix *m)
-{
-    matrix like = *m;
-    like.encoding = encoding_of(context_type(ctx));
-    like.row_major |= like.encoding.kind == 'q'; /* as .npy holds quaternions */
-    if (ctx->only_saves && m->is_resident &&
-        !matrix_is_stored_as(m, context_type(ctx), like.row_major) &&
-        resident_fetch(ctx, m) != STATUS_OK)
-        return ctx->error.code;
-    return open_result(ctx, ctx->results, ctx->arguments.output, &like, m,
-                       !m->is_resident && context_type(ctx) == matrix_type(m) &&
-                           like.row_major == m->row_major);
-}
-
-static status commit(command_context *ctx, command_result *r)
-{
-    if (r->name)
-        return resident_publish(ctx, r->name, &r->output.matrix);
-    /* The result may be on its way to the same terminal, also through a pipe. */
-    if (!*r->output.temporary && lseek(fileno(r->output.stream), 0, SEEK_CUR) < 0)
-        progress_hide(&ctx->progress);
-    return output_commit(&r->output, &ctx->progress.reporter, &ctx->error);
-}
-
-/* The first result goes last, so a reader that closes the pipe early does not cost the others. */
-status steps_commit(command_context *ctx)
-{
-    progress_enter(&ctx->progress, PHASE_WRITE);
-    for (int i = MAX_RESULTS - 1; i >= 0; i--)
-        if (ctx->results[i].is_open && commit(ctx, &ctx->results[i]) != STATUS_OK)
-            return ctx->error.code;
-    return STATUS_OK;
 }
 
 status steps_flush(command_context *ctx)
@@ -256,5 +144,5 @@ status steps_finish(command_context *ctx, equation e)
     ctx->flops = verify_flops(&e);
     if (context_checks(ctx) && check(ctx, e) != STATUS_OK)
         return ctx->error.code;
-    return steps_commit(ctx);
+    return results_commit(ctx);
 }

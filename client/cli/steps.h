@@ -1,10 +1,10 @@
-/* The steps that the commands share: reading inputs, opening the output, computing, checking and
- * writing. Whatever they allocate belongs to the context, and a step that fails leaves its message
- * there. Only the main thread may call. */
+/* The steps that the commands share: reading inputs, computing and checking. Whatever they allocate
+ * belongs to the context, and a step that fails leaves its message there. Only the main thread may
+ * call. */
 #ifndef CLIENT_CLI_STEPS_H
 #define CLIENT_CLI_STEPS_H
 
-#include "client/cli/context.h"
+#include "client/cli/results.h"
 #include "client/cli/verify.h"
 #include "protocol/call/call.h"
 
@@ -15,19 +15,6 @@ status steps_read_inputs(command_context *ctx, char *const words[], int count);
 status steps_convert(command_context *ctx, matrix *m, bool row_major);
 
 status steps_require_vector(command_context *ctx, const matrix *m);
-
-/* Opens the output, with the shape and order of `like`, and the values of `initial` if given. */
-status steps_open_output(command_context *ctx, const matrix *like, matrix *initial);
-
-/* Opens an output whose values are those of `m`. The output may use the memory of `m` instead of a
- * copy. */
-status steps_open_output_for(command_context *ctx, matrix *m);
-
-/* Opens any of a command's results. A NULL path is standard output. */
-status steps_open_result(command_context *ctx, int index, const char *path, const matrix *like);
-
-/* Writes or publishes every result that is open. */
-status steps_commit(command_context *ctx);
 
 /* Flushes standard output, and fails if anything could not be written. */
 status steps_flush(command_context *ctx);

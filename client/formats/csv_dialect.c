@@ -12,7 +12,7 @@ typedef struct {
     cell lead;
     cell_kind lead_kind;
     number lead_value;
-    int64_t numbers, labels, others, quoted_numbers, integers;
+    int64_t numbers, labels, others, quoted_numbers, integers, booleans;
     bool counts_up; /* Its numbers, including the lead, are consecutive integers. */
 } row_summary;
 
@@ -47,6 +47,7 @@ static row_summary summarise_row(const csv_tokenizer *rows, char grouping)
         o.labels += kind == CELL_LABEL;
         o.others += kind == CELL_MISSING || kind == CELL_MALFORMED;
         o.integers += is_integer;
+        o.booleans += kind == CELL_NUMBER && (value.spelling & SPELT_BOOLEAN);
         o.quoted_numbers += kind == CELL_NUMBER && is_quoted_by_choice(c);
         o.counts_up &= is_integer && (!has_last || value.parts[0] == last + 1);
         has_last = true;
@@ -97,10 +98,12 @@ char csv_dialect_choose_delimiter(const scanner *lines, const table_options *o)
     return best;
 }
 
+/* Among other words, True and False are words too. */
 static bool is_all_words(const row_summary *o)
 {
-    return o->numbers == 0 && o->lead_kind != CELL_NUMBER &&
-           (o->labels > 0 || (o->lead_kind == CELL_LABEL && o->others == 0));
+    return o->numbers == o->booleans &&
+           (o->lead_kind != CELL_NUMBER || (o->lead_value.spelling & SPELT_BOOLEAN)) &&
+           (o->labels > 0 || (o->lead_kind == CELL_LABEL && o->others + o->booleans == 0));
 }
 
 static bool is_all_numbers(const row_summary *o)
@@ -153,7 +156,7 @@ static bool is_numbered_header(const row_summary *o, const row_summary *next)
 }
 
 /* A line that could be a row with a fault in it is not a heading. */
-static bool is_heading(const row_summary *o, const row_summary *next)
+static bool is_heading(const row_summary *o, const row_summary *next, bool may_have_gaps)
 {
     if (is_all_words(o))
         return true;
@@ -161,7 +164,10 @@ static bool is_heading(const row_summary *o, const row_summary *next)
         return false;
     if (is_all_numbers(o))
         return is_numbered_header(o, next);
-    const bool lines_up = o->first == next->first && o->end == next->end;
+    const bool lines_up = (o->first == next->first && o->end == next->end) ||
+                          (may_have_gaps && o->count == next->count);
+    if (may_have_gaps && o->labels > next->labels + 1 && next->numbers > o->numbers + 1)
+        return true;
     if (o->lead_kind != CELL_LABEL)
         return !lines_up && o->labels > o->numbers;
     if (o->labels > 0)
@@ -184,8 +190,9 @@ static bool is_index_header(const row_summary *header, const row_summary *row)
            number_is_plain_integer(&row->lead_value);
 }
 
-static status find_names(const csv_tokenizer *rows, const row_summary *header,
-                         const row_summary *row, const row_summary *next, naming *out)
+static status find_names(const csv_tokenizer *rows, const table_options *o,
+                         const row_summary *header, const row_summary *row, const row_summary *next,
+                         naming *out)
 {
     const bool is_short = header->line && is_one_short(header, row);
     const bool is_declared =
@@ -194,7 +201,7 @@ static status find_names(const csv_tokenizer *rows, const row_summary *header,
     const bool is_numbered = (leads_with(row, 0) || leads_with(row, 1)) &&
                              leads_with(next, row->lead_value.parts[0] + 1);
     *out = is_declared ? NAMES_DECLARED : has_name(row) ? NAMES_INFERRED : NAMES_NONE;
-    if (*out == NAMES_NONE && header->line &&
+    if (*out == NAMES_NONE && header->line && !o->columns &&
         (is_index_header(header, row) || (is_short && is_numbered && width(header) > 1)))
         return source_fail(rows->at.lines.source, header->line,
                            "by this header, the first column may only number the rows; add "
@@ -225,6 +232,19 @@ static void note_heading(csv_layout *l, const row_summary *heading)
     l->last_heading_line = heading->line;
 }
 
+/* Where cells may be empty, a column at the side is empty only if it is so in every row. */
+static void include_sparse_sides(csv_tokenizer *rows, csv_layout *l)
+{
+    const csv_position start = rows->at;
+    while ((l->margin > 0 || l->end < l->first_line_cells) &&
+           csv_tokenizer_next(rows) == STATUS_OK) {
+        l->margin = min64(l->margin, rows->first);
+        l->end = max64(l->end, min64(rows->end, l->first_line_cells));
+    }
+    rows->at = start;
+    rows->keeps_empty_cells = true;
+}
+
 status csv_dialect_find(csv_tokenizer *rows, const table_options *o, csv_layout *out)
 {
     const source *s = rows->at.lines.source;
@@ -236,7 +256,7 @@ status csv_dialect_find(csv_tokenizer *rows, const table_options *o, csv_layout 
     while (result == STATUS_OK && row.line) {
         const csv_position before_next = rows->at;
         result = read_summary(rows, grouping, &next);
-        if (o->has_skipped_lines || !is_heading(&row, &next))
+        if (o->has_skipped_lines || !is_heading(&row, &next, o->fills_missing || o->columns))
             break;
         note_heading(out, &row);
         header = row;
@@ -253,7 +273,7 @@ status csv_dialect_find(csv_tokenizer *rows, const table_options *o, csv_layout 
     out->names = o->row_names == SAID_YES ? NAMES_DECLARED : NAMES_NONE;
     if (check_one_column(rows, o, &header, &row) != STATUS_OK ||
         (o->row_names == UNSAID &&
-         find_names(rows, &header, &row, &next, &out->names) != STATUS_OK))
+         find_names(rows, o, &header, &row, &next, &out->names) != STATUS_OK))
         return STATUS_ARGUMENT;
     out->first_line = row.line;
     out->first_line_cells = row.count;
@@ -263,8 +283,7 @@ status csv_dialect_find(csv_tokenizer *rows, const table_options *o, csv_layout 
         header.line && width(&header) >= width(&row) && reaches_as_far(&header, &row);
     out->margin = names_all ? min64(header.first, row.first) : row.first;
     out->end = names_all ? header.end : row.end;
-    out->may_be_header =
-        !header.line && !o->has_skipped_lines && rows->delimiter != BLANKS && row.counts_up &&
-        (has_name(&row) ? row.numbers > 1 : leads_with(&row, 0) && row.numbers > 0);
+    if (o->fills_missing)
+        include_sparse_sides(rows, out);
     return STATUS_OK;
 }

@@ -14,6 +14,8 @@ typedef struct {
     answer row_names;
     bool has_skipped_lines;
     int64_t skipped_lines;
+    bool fills_missing;  /* Empty cells and NA are NaN. */
+    const char *columns; /* the list that --columns gives */
 } table_options;
 
 /* Returns the mark that may separate thousands, or 0. Once the user says that the comma is decimal,
@@ -33,7 +35,6 @@ typedef struct {
     naming names;
     int64_t headings, first_heading_line, last_heading_line;
     span first_heading, first_name;
-    bool may_be_header; /* The first row counts up, as a header of numbered columns would. */
 } csv_layout;
 
 char csv_dialect_choose_delimiter(const scanner *lines, const table_options *o);

@@ -91,6 +91,16 @@ static const char *past_brackets(span text)
     return close ? close : text.start;
 }
 
+/* Between blanks, 1.5 - 2i is still one number. Returns where it ends, or else the cell's end. */
+static const char *past_imaginary_part(const csv_tokenizer *s, span real, const char *line_end)
+{
+    const span rest = span_trim((span){real.end, line_end});
+    if (span_bytes(rest) < 4 || !is_one_of(*rest.start, "+-") || !is_blank(rest.start[1]))
+        return real.end;
+    const char *end = find_delimiter(s, span_trim((span){rest.start + 1, rest.end}));
+    return number_parse((span){real.start, end}, 0, &(number){0}) ? end : real.end;
+}
+
 static cell take_cell(csv_tokenizer *s)
 {
     span *line = &s->at.lines.line;
@@ -101,6 +111,8 @@ static cell take_cell(csv_tokenizer *s)
         (*line->start == '"' && (take_simply_quoted(s, &found) || take_quoted(s, &found))))
         return found;
     line->start = find_delimiter(s, (span){past_brackets(*line), line->end});
+    if (s->delimiter == BLANKS && line->end - line->start > 2 && is_blank(line->start[2]))
+        line->start = past_imaginary_part(s, (span){found.text.start, line->start}, line->end);
     found.text = span_trim((span){found.text.start, line->start});
     return found;
 }
@@ -165,7 +177,8 @@ status csv_tokenizer_next(csv_tokenizer *s)
         if (split_line(s) != STATUS_OK)
             return STATUS_NO_MEMORY;
         /* A lone "" is how pandas writes a missing value in one column. */
-        if (s->end > 0 || (s->count == 1 && s->cells[0].is_quoted))
+        if (s->end > 0 || (s->count == 1 && s->cells[0].is_quoted) ||
+            (s->keeps_empty_cells && s->count > 1))
             return STATUS_OK;
         s->at.empty_rows++;
     }
@@ -210,8 +223,9 @@ bool csv_is_spaced_number(const cell *c)
 
 cell_kind csv_classify_cell(const cell *c, char grouping, number *value)
 {
-    static const char *const missing[] = {"NA",    "N/A", "<NA>", "null", "None", "missing", "TRUE",
-                                          "FALSE", "?",   ".",    "-",    "--",   NULL};
+    static const char *const missing[] = {"NA", "N/A", "<NA>", "null", "None", "missing",
+                                          "?",  ".",   "-",    "--",   NULL};
+    static const char *const booleans[] = {"False", "True", NULL};
     enum { TELLING_BYTES = 80 };
     if (number_parse(c->text, grouping, value))
         return CELL_NUMBER;
@@ -219,9 +233,15 @@ cell_kind csv_classify_cell(const cell *c, char grouping, number *value)
                        c->text.start + min64((int64_t)span_bytes(c->text), TELLING_BYTES)};
     if (span_bytes(text) == 0)
         return CELL_EMPTY;
-    if (span_find(text, missing) >= 0 || span_find(text, spreadsheet_errors) >= 0 ||
-        span_begins(text, "##") || span_begins(text, "**"))
+    const int truth = span_find(text, booleans);
+    if (truth >= 0) {
+        *value = (number){{truth}, 1, SPELT_BOOLEAN | SPELT_OTHERWISE};
+        return CELL_NUMBER;
+    }
+    if (span_find(text, missing) >= 0 || span_find(text, spreadsheet_errors) >= 0)
         return CELL_MISSING;
+    if (span_begins(text, "##") || span_begins(text, "**")) /* The number was too wide. */
+        return CELL_MALFORMED;
     return starts_like_number(text) && !has_word(text) && !is_date_or_time(text) ? CELL_MALFORMED
                                                                                  : CELL_LABEL;
 }

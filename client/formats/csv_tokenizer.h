@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     csv_position at;
     char delimiter;
-    int64_t most_cells; /* Further cells in a row are dropped. */
+    int64_t most_cells;     /* Further cells in a row are dropped. */
+    bool keeps_empty_cells; /* A line of delimiters alone is then a row. */
     struct csv_parser quoting;
     storage room;
 
@@ -42,8 +43,8 @@ status csv_tokenizer_next(csv_tokenizer *s);
 typedef enum {
     CELL_EMPTY,
     CELL_NUMBER,
-    CELL_MISSING,   /* NA and the like, and Fortran's asterisks */
-    CELL_MALFORMED, /* more like a damaged number than a name, such as 1.5x, $3 or 5% */
+    CELL_MISSING,   /* NA and the like */
+    CELL_MALFORMED, /* more like a damaged number than a name, such as 1.5x, $3, 5% or **** */
     CELL_LABEL,
 } cell_kind;
 
@@ -51,6 +52,7 @@ typedef enum {
  * 345. */
 bool csv_is_spaced_number(const cell *c);
 
+/* True and False are the numbers 1 and 0. */
 cell_kind csv_classify_cell(const cell *c, char grouping, number *value);
 
 #endif

@@ -66,6 +66,20 @@ static status choose(const file_position *t, const char *flag, const char *list,
                                                             : refuse(t, flag, word, wanted);
 }
 
+static status pick_columns(const file_position *t, const file_flags *flags, const char **out)
+{
+    int given = 0;
+    while (given < MAX_INPUTS && flags->columns[given])
+        given++;
+    if (given > 1 && given != t->count)
+        return fail_argument(t->error, STATUS_ARGUMENT, "columns",
+                             "--columns is given %d times, for %d text file%s", given, t->count,
+                             t->count == 1 ? "" : "s");
+    const char *list = flags->columns[given > 1 ? t->index : 0];
+    *out = list && strcmp(list, "auto") != 0 ? list : NULL;
+    return STATUS_OK;
+}
+
 status flags_describe_table(const file_flags *flags, int index, int count, table_options *out,
                             failure *error)
 {
@@ -73,8 +87,9 @@ status flags_describe_table(const file_flags *flags, int index, int count, table
                                              ";",     "\t",        " ",   "|",     NULL};
     static const char *const decimals[] = {"point", "comma", ".", ",", NULL};
     static const char *const answers[] = {"yes", "no", NULL};
+    static const char *const fillings[] = {"nan", "refuse", NULL};
     const file_position t = {index, count, "text", error};
-    char names = UNSAID, lines[FLAG_WORD_BYTES];
+    char names = UNSAID, fills = 0, lines[FLAG_WORD_BYTES];
     *out = (table_options){0};
     if (choose(&t, "delimiter", flags->delimiter, delimiters, ",;\t |,;\t |",
                "comma, semicolon, tab, space, bar or auto", &out->delimiter) != STATUS_OK ||
@@ -82,9 +97,13 @@ status flags_describe_table(const file_flags *flags, int index, int count, table
                &out->decimal) != STATUS_OK ||
         choose(&t, "row-names", flags->row_names, answers, (const char[]){SAID_YES, SAID_NO},
                "yes, no or auto", &names) != STATUS_OK ||
+        choose(&t, "missing", flags->missing, fillings, (const char[]){1, 0}, "nan or refuse",
+               &fills) != STATUS_OK ||
+        pick_columns(&t, flags, &out->columns) != STATUS_OK ||
         pick(&t, "skip-lines", flags->skip_lines, lines) != STATUS_OK)
         return error->code;
     out->row_names = (answer)names;
+    out->fills_missing = fills;
     out->has_skipped_lines = flags->skip_lines && strcmp(lines, "auto") != 0;
     if (out->has_skipped_lines && !number_parse_count(span_of(lines), &out->skipped_lines))
         return refuse(&t, "skip-lines", lines, "a number of lines, or auto");

@@ -6,9 +6,14 @@
 
 #include "client/formats/csv_dialect.h"
 
+enum { MAX_INPUTS = 3 };
+
 typedef struct {
-    const char *shape, *type, *order;                         /* of headerless files */
-    const char *delimiter, *decimal, *skip_lines, *row_names; /* of delimited text */
+    const char *shape, *type, *order;                                   /* of headerless files */
+    const char *delimiter, *decimal, *skip_lines, *row_names, *missing; /* of delimited text */
+    /* The value of --columns is itself a list, so the flag is repeated to give each file its own.
+     */
+    const char *columns[MAX_INPUTS];
 } file_flags;
 
 enum { FLAG_WORD_BYTES = 48 };

@@ -2,194 +2,166 @@
 
 #include "client/formats/armadillo.h"
 #include "client/formats/matrix_market.h"
+#include "client/formats/modules.h"
 #include "client/formats/npy.h"
 #include "client/formats/octave.h"
 #include "client/formats/raw.h"
+#include "client/formats/safetensors.h"
+#include "client/formats/scratch_file.h"
 #include "client/formats/table.h"
-#include "client/formats/unsupported.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { SAMPLE_BYTES = 64 * KIB };
+/* An archive can be made to hold itself. */
+enum { MOST_NESTED_FILES = 4 };
 
-typedef enum {
-    KIND_NONE,
-    KIND_NPY,
-    KIND_ARMADILLO,
-    KIND_FBIN,
-    KIND_MATRIX_MARKET,
-    KIND_OCTAVE,
-    KIND_TABLE,
-    KIND_RAW,
-    KIND_COUNT
-} file_kind;
-
-static bool read_stream(int fd, span *out)
+static bool has_parts(file_kind kind)
 {
-    storage room = {0};
-    int64_t used = 0;
-    while (storage_reserve(&room, used + 1)) {
-        const ssize_t got = read(fd, room.start + used, (size_t)(room.bytes - used));
-        if (got == 0) {
-            out->start = storage_take(&room, used);
-            out->end = out->start + used;
-            return true;
-        }
-        if (got < 0 && errno != EINTR)
-            break;
-        used += max64(got, 0);
-    }
-    storage_free(&room);
-    return false;
+    return kind >= KIND_ZIP && kind <= KIND_OCTAVE;
 }
 
-static bool read_content(int fd, span *out)
+/* Returns NULL on failure. */
+static const container *container_of(const loaded_file *f)
 {
-    struct stat file;
-    if (fstat(fd, &file) != 0)
-        return false;
-    if (!S_ISREG(file.st_mode) || file.st_size == 0 || lseek(fd, 0, SEEK_CUR) != 0)
-        return read_stream(fd, out);
-    const char *start = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (start != MAP_FAILED)
-        *out = (span){start, start + file.st_size};
-    return start != MAP_FAILED;
+    if (f->kind == KIND_OCTAVE || f->kind == KIND_SAFETENSORS)
+        return f->kind == KIND_OCTAVE ? &octave_container : &safetensors_container;
+    const format_module *module = module_load(f->kind == KIND_ZIP    ? MODULE_ARCHIVE
+                                              : f->kind == KIND_HDF5 ? MODULE_HDF5
+                                                                     : MODULE_MATLAB,
+                                              f->source.name, f->source.error);
+    return module ? &module->container : NULL;
 }
 
-static int open_path(const char *path)
+/* The caller frees the catalog and removes the scratch file, whatever the result. */
+static status list_parts(loaded_file *f, const container **format, catalog *out)
 {
-    return strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    source *s = &f->source;
+    *format = container_of(f);
+    if (!*format)
+        return STATUS_UNSUPPORTED;
+    if ((*format)->needs_path && !s->path)
+        s->path = scratch_file_create(s->content);
+    if ((*format)->needs_path && !s->path)
+        return source_fail(s, 0, "cannot copy it to %s: %s", storage_folder(), strerror(errno));
+    return (*format)->list(s, out);
 }
 
-/* A path is first tried as it is, and is read as FILE:NAME only if no such file exists. */
-static status load(const char *path, loaded_file *f)
+/* Afterwards, either the matrix has been read and the kind is KIND_NONE, or the file's content is
+ * the part, with its own kind. */
+static status open_part(loaded_file *f, const container *format, const catalog_entry *entry,
+                        const file_flags *flags, matrix *m)
 {
-    const char *colon = strrchr(path, ':');
-    f->source.name = strcmp(path, "-") == 0 ? "standard input" : path;
-    int fd = open_path(path);
-    if (fd < 0 && errno == ENOENT && colon) {
-        char file[PATH_MAX];
-        snprintf(file, sizeof file, "%.*s", (int)(colon - path), path);
-        fd = open_path(file);
-        f->variable = colon + 1;
-    }
-    const bool is_loaded = fd >= 0 && read_content(fd, &f->source.content);
-    const int cause = errno;
-    if (fd >= 0)
-        close(fd);
-    return is_loaded ? STATUS_OK
-                     : fail(f->source.error, STATUS_SYSTEM, "cannot read %s: %s", f->source.name,
-                            strerror(cause));
+    f->kind = KIND_NONE;
+    f->variable = NULL;
+    if (!entry->is_file)
+        return format->read(&f->source, entry, m);
+    inner_file inner = {0};
+    const status result = format->extract(&f->source, entry, &inner);
+    if (result == STATUS_OK)
+        loaded_file_enter(f, entry->name, &inner);
+    storage_free(&inner.buffer.room);
+    return result == STATUS_OK ? loaded_file_decode(f, flags) : result;
 }
 
-/* Bare data need not have a control character: 0.1 is 9a 99 99 99 99 99 b9 3f. */
-static bool is_text(span content, bool expects_bare_data)
+static status pick_part(loaded_file *f, const file_flags *flags, matrix *m)
 {
-    content = span_without_bom(content);
-    const int64_t bytes = min64((int64_t)span_bytes(content), SAMPLE_BYTES);
-    int64_t high = 0, wordy = 0, line_ends = 0;
-    for (const char *at = content.start; at < content.start + bytes; at++) {
-        const unsigned char letter = (unsigned char)*at;
-        if (letter < ' ' && !is_one_of(*at, "\t\n\r") && (letter != 0x1a || at + 1 < content.end))
-            return false;
-        high += letter >= 0x7f;
-        line_ends += letter == '\n' || letter == '\r';
-        wordy += !is_digit(*at) && !is_one_of(*at, "+-.,;| \t\"()eEdDijkNnafI");
-    }
-    if (line_ends == 0)
-        return bytes > 0 && (expects_bare_data ? wordy == 0 : high == 0 && wordy < bytes / 4 + 1);
-    return !expects_bare_data || 4 * high < bytes;
+    const container *format;
+    const catalog_entry *entry;
+    catalog parts = {0};
+    status result = list_parts(f, &format, &parts);
+    if (result == STATUS_OK)
+        result = catalog_pick(&f->source, &parts, f->variable, &entry);
+    if (result == STATUS_OK)
+        result = open_part(f, format, entry, flags, m);
+    catalog_free(&parts);
+    scratch_file_remove();
+    return result;
 }
 
-static file_kind kind_of(const source *s, const file_flags *flags)
+/* Goes through compression and named parts, down to a matrix or to content that holds one. */
+static status unwrap(loaded_file *f, const file_flags *flags, matrix *m)
 {
-    if (!s->name)
-        return KIND_NONE;
-    if (npy_recognises(s))
-        return KIND_NPY;
-    if (armadillo_recognises(s))
-        return KIND_ARMADILLO;
-    if (!is_text(s->content, flags->shape))
-        return fbin_recognises(s) ? KIND_FBIN : KIND_RAW;
-    return matrix_market_recognises(s) ? KIND_MATRIX_MARKET
-           : octave_recognises(s)      ? KIND_OCTAVE
-                                       : KIND_TABLE;
+    status result = f->kind == KIND_NONE ? loaded_file_decode(f, flags) : STATUS_OK;
+    for (int i = 0; result == STATUS_OK && has_parts(f->kind); i++)
+        result = i < MOST_NESTED_FILES
+                     ? pick_part(f, flags, m)
+                     : source_fail(&f->source, 0, "its archives are nested more than %d deep", i);
+    if (result == STATUS_OK && f->variable)
+        return source_fail(&f->source, 0, "its format has no named parts to pick from%s",
+                           f->kind == KIND_TABLE ? "; --columns picks columns" : "");
+    return result;
 }
 
-static status read_table(const source *s, const file_flags *flags, int index, int count, matrix *m)
+static status read_table(const loaded_file *f, const file_flags *flags, int index, int count,
+                         matrix *m)
 {
     table_options options;
-    return flags_describe_table(flags, index, count, &options, s->error) != STATUS_OK
-               ? s->error->code
-               : table_read(s, &options, m);
+    if (flags_describe_table(flags, index, count, &options, f->source.error) != STATUS_OK)
+        return f->source.error->code;
+    if (f->is_sheet)
+        options.delimiter = ',';
+    return table_read(&f->source, &options, m);
 }
 
-static void note_unused_flags(const source *s, const file_flags *flags,
-                              const int counts[KIND_COUNT])
+static status check_unused_flags(const source *s, const file_flags *flags,
+                                 const int counts[KIND_COUNT])
 {
+    if (counts[KIND_TABLE] == 0 && flags->columns[0])
+        return fail_argument(s->error, STATUS_ARGUMENT, "columns",
+                             "--columns picks from delimited text or a sheet, and no file is that");
     if (counts[KIND_RAW] == 0 && (flags->shape || flags->type || flags->order))
         s->reporter->note("--shape, --type and --order have no effect, as no file is headerless "
                           "binary data; --precision chooses the type to compute in");
-    if (counts[KIND_TABLE] == 0 &&
-        (flags->delimiter || flags->decimal || flags->skip_lines || flags->row_names))
+    if (counts[KIND_TABLE] == 0 && (flags->delimiter || flags->decimal || flags->skip_lines ||
+                                    flags->row_names || flags->missing))
         s->reporter->note("the flags for delimited text have no effect, as no file is that");
+    return STATUS_OK;
 }
 
-status inputs_parse(inputs *out, const loaded_file files[], const file_flags *flags)
+/* The flags have a value for each file of a kind, so all the kinds must be known first. */
+static status read_unwrapped(inputs *out, const loaded_file files[], const file_flags *flags)
 {
     static status (*const readers[KIND_COUNT])(const source *, matrix *) = {
         [KIND_NPY] = npy_read,
         [KIND_ARMADILLO] = armadillo_read,
         [KIND_FBIN] = fbin_read,
         [KIND_MATRIX_MARKET] = matrix_market_read};
-    file_kind kinds[MAX_INPUTS] = {KIND_NONE};
     int counts[KIND_COUNT] = {0}, tables = 0, raws = 0;
     const source *raw_files[MAX_INPUTS];
     matrix *raw_matrices[MAX_INPUTS];
     for (int i = 0; i < out->count; i++)
-        counts[kinds[i] = kind_of(&files[i].source, flags)]++;
-    out->first_is_raw = kinds[0] == KIND_RAW;
-    for (int i = 0; i < out->count; i++) {
-        const source *s = &files[i].source;
-        matrix *m = &out->matrices[i];
-        status result = STATUS_OK;
-        m->name = s->name;
-        if (kinds[i] == KIND_OCTAVE) {
-            result = octave_read(s, files[i].variable, m);
-        } else if (files[i].variable && !unsupported_description(s->content)) {
-            result = source_fail(s, 0, "only Octave's text format has variables to pick from");
-        } else if (kinds[i] == KIND_TABLE) {
-            result = read_table(s, flags, tables++, counts[KIND_TABLE], m);
-        } else if (kinds[i] == KIND_RAW) {
-            raw_files[raws] = s;
-            raw_matrices[raws++] = m;
-        } else if (readers[kinds[i]]) {
-            result = readers[kinds[i]](s, m);
+        counts[files[i].kind]++;
+    out->first_is_raw = files[0].kind == KIND_RAW;
+    status result = STATUS_OK;
+    for (int i = 0; i < out->count && result == STATUS_OK; i++) {
+        const loaded_file *f = &files[i];
+        if (f->kind == KIND_TABLE) {
+            result = read_table(f, flags, tables++, counts[KIND_TABLE], &out->matrices[i]);
+        } else if (f->kind == KIND_RAW) {
+            raw_files[raws] = &f->source;
+            raw_matrices[raws++] = &out->matrices[i];
+        } else if (readers[f->kind]) {
+            result = readers[f->kind](&f->source, &out->matrices[i]);
         }
-        if (result != STATUS_OK)
-            return result;
     }
-    note_unused_flags(&files[0].source, flags, counts);
-    return raw_read(raw_files, raw_matrices, raws, flags);
+    if (result == STATUS_OK)
+        result = check_unused_flags(&files[0].source, flags, counts);
+    return result == STATUS_OK ? raw_read(raw_files, raw_matrices, raws, flags) : result;
 }
 
-/* A matrix that has no memory of its own points into its file. */
-static void attach_mapping(span content, matrix *m)
+status inputs_parse(inputs *out, loaded_file files[], const file_flags *flags)
 {
-    matrix file = {.mapping = (char *)content.start,
-                   .mapping_bytes = max64((int64_t)span_bytes(content), 1)};
-    if (m->mapping) {
-        matrix_release(&file);
-        return;
+    status result = STATUS_OK;
+    for (int i = 0; i < out->count && result == STATUS_OK; i++) {
+        out->matrices[i].name = files[i].source.name;
+        if (files[i].source.name)
+            result = unwrap(&files[i], flags, &out->matrices[i]);
     }
-    m->is_in_file = true;
-    m->mapping = file.mapping;
-    m->mapping_bytes = file.mapping_bytes;
+    if (result == STATUS_OK)
+        result = read_unwrapped(out, files, flags);
+    for (int i = 0; i < out->count; i++)
+        loaded_file_release(&files[i], &out->matrices[i]);
+    return result;
 }
 
 status inputs_read(inputs *out, const char *const paths[], const file_flags *flags,
@@ -200,15 +172,16 @@ status inputs_read(inputs *out, const char *const paths[], const file_flags *fla
     for (int i = 0; i < MAX_INPUTS; i++)
         files[i].source = (source){.reporter = report, .error = error};
     for (int i = 0, pipes = 0; i < out->count && result == STATUS_OK; i++) {
-        if (paths[i] && strcmp(paths[i], "-") == 0 && ++pipes > 1)
+        const bool is_pipe = paths[i] && *paths[i] == '-' && loaded_file_path_length(paths[i]) == 1;
+        if (is_pipe && ++pipes > 1)
             result = fail_argument(error, STATUS_ARGUMENT, "-", "only one file can be -");
         else if (paths[i])
-            result = load(paths[i], &files[i]);
+            result = loaded_file_open(&files[i], paths[i]);
     }
     if (result == STATUS_OK)
-        result = inputs_parse(out, files, flags);
+        return inputs_parse(out, files, flags);
     for (int i = 0; i < out->count; i++)
-        attach_mapping(files[i].source.content, &out->matrices[i]);
+        loaded_file_release(&files[i], NULL);
     return result;
 }
 
@@ -216,4 +189,68 @@ void inputs_release(inputs *in)
 {
     for (int i = 0; i < in->count; i++)
         matrix_release(&in->matrices[i]);
+}
+
+/* Reads what is left of the file, releases it, and describes the matrix. */
+static status describe_by_reading(loaded_file *f, inputs *in, const file_flags *flags,
+                                  catalog_entry *out)
+{
+    const status result = f->kind == KIND_NONE ? STATUS_OK : inputs_parse(in, f, flags);
+    if (result == STATUS_OK) {
+        out->shape = shape_of(in->matrices);
+        out->type = catalog_type(in->matrices[0].encoding, false);
+        out->has_numbers = true;
+    }
+    inputs_release(in);
+    return result;
+}
+
+/* The shape of a sheet, or of Octave's text, is known only once it has been read. A part that
+ * cannot be read stays in the list, and the reason becomes a note. */
+static void complete_entry(const loaded_file *f, const container *format, const file_flags *flags,
+                           catalog_entry *entry)
+{
+    char name[PATH_MAX + 64];
+    snprintf(name, sizeof name, "%s:%s", f->source.name, entry->name);
+    loaded_file part = {.source = f->source};
+    inputs in = {.count = 1, .matrices[0].name = part.source.name = name};
+    if (open_part(&part, format, entry, flags, in.matrices) != STATUS_OK ||
+        describe_by_reading(&part, &in, flags, entry) != STATUS_OK)
+        f->source.reporter->note("%s", f->source.error->message);
+    inputs_release(&in);
+    loaded_file_release(&part, NULL);
+}
+
+static status list_loaded(loaded_file *f, const file_flags *flags, catalog *out)
+{
+    if (has_parts(f->kind) && !f->variable) {
+        const container *format;
+        const status result = list_parts(f, &format, out);
+        for (int64_t i = 0; i < out->count && result == STATUS_OK; i++)
+            if (out->entries[i].has_numbers && out->entries[i].shape.rank == RANK_UNKNOWN)
+                complete_entry(f, format, flags, &out->entries[i]);
+        scratch_file_remove();
+        return result;
+    }
+    catalog_entry only = {0};
+    npy_header header;
+    if (!f->variable && npy_parse_header(f->source.content, &header, &(failure){0}) == STATUS_OK &&
+        (header.shape.rank > 2 || !header.encoding.kind))
+        only = npy_describe(&header);
+    else if (describe_by_reading(f, &(inputs){.count = 1}, flags, &only) != STATUS_OK)
+        return f->source.error->code;
+    return catalog_add(&f->source, out, span_of(f->source.name), only);
+}
+
+status inputs_list(catalog *out, const char *path, const file_flags *flags, reporter *report,
+                   failure *error)
+{
+    loaded_file f = {.source = {.reporter = report, .error = error}};
+    status result = loaded_file_open(&f, path);
+    if (result == STATUS_OK)
+        result = loaded_file_decode(&f, flags);
+    if (result == STATUS_OK)
+        result = list_loaded(&f, flags, out);
+    loaded_file_release(&f, NULL);
+    return result;
 }

@@ -46,13 +46,24 @@ const char *type_word(element_type type)
     return named[type].word;
 }
 
+encoding_text format_encoding(encoding e)
+{
+    encoding_text out = {"bool"};
+    if (e.kind == 'B')
+        return (encoding_text){"bf16"};
+    if (e.kind != 'b')
+        snprintf(out.text, sizeof out.text, "%c%d", e.kind, 8 * e.bytes);
+    return out;
+}
+
 element_type matrix_type(const matrix *m)
 {
     if (m->encoding.kind == 'q')
         return m->encoding.bytes == 16 ? TYPE_Q128 : TYPE_Q256;
     if (m->encoding.kind == 'c')
         return m->encoding.bytes == 8 ? TYPE_C64 : TYPE_C128;
-    return m->encoding.kind == 'f' && m->encoding.bytes <= 4 ? TYPE_F32 : TYPE_F64;
+    const bool is_float = m->encoding.kind == 'f' || m->encoding.kind == 'B';
+    return is_float && m->encoding.bytes <= 4 ? TYPE_F32 : TYPE_F64;
 }
 
 element_type matrix_least_type(const matrix *m)
@@ -107,6 +118,10 @@ static double decode_real(const char *from, char kind, int bytes, bool swapped)
     } v = {.raw = {0}};
     for (int i = 0; i < bytes; i++)
         v.raw[i] = from[swapped ? bytes - 1 - i : i];
+    if (kind == 'B') { /* A bfloat16 is the upper half of a float. */
+        v.i32 = (int32_t)((uint32_t)(uint16_t)v.i16 << 16);
+        return v.f32;
+    }
     if (kind == 'f' || kind == 'c' || kind == 'q')
         return bytes == 8   ? v.f64
                : bytes == 4 ? v.f32

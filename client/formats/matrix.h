@@ -10,7 +10,7 @@
 
 /* How a number is stored. */
 typedef struct {
-    char kind; /* NumPy's letters: f, c, i, u or b; or q for quaternions */
+    char kind; /* NumPy's letters f, c, i, u and b; or q for quaternions, or B for bfloat16 */
     int bytes;
     bool swapped; /* not in this machine's byte order */
 } encoding;
@@ -37,6 +37,13 @@ encoding encoding_of(element_type type);
 /* Parses f32, f64, c64, c128, q128, q256 or i32. */
 bool encoding_parse(const char *word, encoding *out);
 const char *type_word(element_type type);
+
+/* Names any encoding, as in u8, bf16, c128 or bool. The text lasts as long as the returned struct.
+ */
+typedef struct {
+    char text[16];
+} encoding_text;
+encoding_text format_encoding(encoding e);
 
 /* Returns the type in which to compute on the matrix. Integers become f64. */
 element_type matrix_type(const matrix *m);

@@ -1,6 +1,7 @@
 #include "client/formats/matrix_market.h"
 
 #include "client/formats/scanner.h"
+#include "client/formats/sparse.h"
 
 #include <inttypes.h>
 
@@ -16,11 +17,26 @@ typedef struct {
     storage listed; /* a bit for each element, if there is a symmetry */
 } reading;
 
-/* Some writers give the banner one percent sign. */
+/* Some writers put comments above the banner, or give it other marks. It must then go on like a
+ * banner, as a comment may merely mention the format. */
 static bool find_banner(scanner *lines)
 {
-    return scanner_next_content(lines, "") &&
-           (span_skip(&lines->line, "%%MatrixMarket") || span_skip(&lines->line, "%MatrixMarket"));
+    for (bool is_first = true; scanner_next_content(lines, ""); is_first = false) {
+        span *line = &lines->line;
+        if (is_first && (span_skip(line, "%%MatrixMarket") || span_skip(line, "%MatrixMarket")))
+            return true;
+        const char *start = line->start;
+        while (span_bytes(*line) > 0 && is_one_of(*line->start, "%# \t"))
+            line->start++;
+        const bool is_comment = line->start > start;
+        if ((span_skip(line, "MatrixMarket") || span_skip(line, "Matrix Market")) &&
+            (span_begins(span_trim(*line), "matrix coordinate") ||
+             span_begins(span_trim(*line), "matrix array")))
+            return true;
+        if (!is_comment)
+            break;
+    }
+    return false;
 }
 
 bool matrix_market_recognises(const source *s)
@@ -42,7 +58,7 @@ static status read_banner(reading *r)
 {
     static const char *const objects[] = {"matrix", NULL};
     static const char *const formats[] = {"array", "coordinate", NULL};
-    static const char *const fields[] = {"complex", "pattern",          "real", "double",
+    static const char *const fields[] = {"complex", "pattern",          "real", "double", "float",
                                          "integer", "unsigned-integer", NULL};
     static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian",
                                              NULL};
@@ -87,14 +103,6 @@ static status read_sizes(reading *r)
     return STATUS_OK;
 }
 
-/* Repeated coordinates are summed. Adding to 0 would lose the sign of -0. */
-static void accumulate(const matrix *m, int64_t row, int64_t col, double re, double im)
-{
-    const double old_re = matrix_get(m, row, col, 0), old_im = matrix_get(m, row, col, 1);
-    matrix_set(m, row, col,
-               (double[]){old_re == 0 ? re : old_re + re, old_im == 0 ? im : old_im + im});
-}
-
 static status read_value(reading *r, int64_t row, int64_t col)
 {
     number re = {.parts = {1}}, im = {.parts = {0}};
@@ -104,9 +112,9 @@ static status read_value(reading *r, int64_t row, int64_t col)
     const double x = re.parts[0], y = im.parts[0];
     if (row == col && r->symmetry == SKEW && (x != 0 || y != 0))
         return scanner_fail(&r->lines, "a skew-symmetric matrix must have zeros on its diagonal");
-    accumulate(r->m, row, col, x, y);
+    sparse_add(r->m, row, col, x, y);
     if (row != col && r->symmetry != GENERAL)
-        accumulate(r->m, col, row, r->symmetry == SKEW ? 0 - x : x,
+        sparse_add(r->m, col, row, r->symmetry == SKEW ? 0 - x : x,
                    r->symmetry == SYMMETRIC ? y : 0 - y);
     return STATUS_OK;
 }

@@ -8,14 +8,14 @@
 #include <string.h>
 
 #define MAGIC "\x93NUMPY"
+#define RECORDS "records"
 #define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
 
 enum { MAGIC_BYTES = 6, VERSION_END = 8, MAX_DICTIONARY_BYTES = 65535 };
 
 bool npy_recognises(const source *s)
 {
-    return span_bytes(s->content) >= MAGIC_BYTES &&
-           memcmp(s->content.start, MAGIC, MAGIC_BYTES) == 0;
+    return span_has_magic(s->content, MAGIC);
 }
 
 static const char *skip_spaces(const char *text)
@@ -33,68 +33,60 @@ static const char *value_of(const char *dictionary, const char *key)
     return *at == ':' ? skip_spaces(at + 1) : "";
 }
 
-static status parse_encoding(const char *text, matrix *m, failure *error)
+static status parse_encoding(const char *text, npy_header *h, failure *error)
 {
-    if (*text == '[')
-        return fail(error, STATUS_UNSUPPORTED, "it holds records, not a matrix of numbers");
-    char descr[16] = "";
-    if ((*text != '\'' && *text != '"') || sscanf(text + 1, "%15[^'\"]", descr) != 1)
-        return fail(error, STATUS_ARGUMENT, "its header has no 'descr'");
-    const char *code = descr + (strchr("<>|=", descr[0]) != NULL);
     static const char *const readable[] = {"f2", "f4", "f8", "f16", "c8", "c16", "c32", "i1",
                                            "i2", "i4", "i8", "u1",  "u2", "u4",  "u8",  "b1"};
-    for (int i = 0; i < COUNT_OF(readable); i++) {
-        if (strcmp(code, readable[i]) == 0) {
-            m->encoding = (encoding){code[0], (int)strtol(code + 1, NULL, 10),
-                                     strchr("<>", descr[0]) && descr[0] != NATIVE_ORDER};
-            return STATUS_OK;
-        }
-    }
-    return fail(error, STATUS_UNSUPPORTED,
-                "its type is '%s'; save it as float32, float64, complex64 or complex128", descr);
+    char *descr = h->descr.text;
+    if (*text == '[')
+        h->descr = (excerpt){RECORDS};
+    else if ((*text != '\'' && *text != '"') || sscanf(text + 1, "%15[^'\"]", descr) != 1)
+        return fail(error, STATUS_ARGUMENT, "its header has no 'descr'");
+    const char *code = descr + is_one_of(descr[0], "<>|=");
+    for (int i = 0; i < COUNT_OF(readable); i++)
+        if (strcmp(code, readable[i]) == 0)
+            h->encoding = (encoding){code[0], (int)strtol(code + 1, NULL, 10),
+                                     is_one_of(descr[0], "<>") && descr[0] != NATIVE_ORDER};
+    return STATUS_OK;
 }
 
-static status parse_shape(const char *text, matrix *m, failure *error)
+static status parse_shape(const char *text, stored_shape *shape, failure *error)
 {
-    int64_t sizes[3] = {1, 1, 0};
-    m->dimensions = 0;
     if (*text != '(')
         return fail(error, STATUS_ARGUMENT, "its header has no 'shape'");
-    for (text = skip_spaces(text + 1); *text != ')'; m->dimensions++) {
+    for (text = skip_spaces(text + 1); *text != ')'; shape->rank++) {
         char *end;
         errno = 0;
         const int64_t size = strtoll(text, &end, 10);
         if (!isdigit((unsigned char)*text) || errno != 0)
             return fail(error, STATUS_ARGUMENT, "its header's 'shape' is not a list of sizes");
-        if (m->dimensions < 3)
-            sizes[m->dimensions] = size;
+        if (shape->rank < KEPT_SIZES)
+            shape->sizes[shape->rank] = size;
         text = end + strspn(end, "L, \t\r\n"); /* Python 2 wrote 3L */
     }
-    if (m->dimensions == 3 && sizes[2] == 4) {
-        m->dimensions = 2;
-        m->layers = 4;
-    }
-    if (m->dimensions > 2)
-        return fail(error, STATUS_UNSUPPORTED,
-                    "it has %d dimensions, but a matrix has 2; reshape it, or save one slice",
-                    m->dimensions);
-    m->rows = sizes[0];
-    m->cols = sizes[1];
     return STATUS_OK;
 }
 
-static status parse_dictionary(const char *dictionary, matrix *m, failure *error)
+static status parse_dictionary(const char *dictionary, npy_header *h, failure *error)
 {
     const char *order = value_of(dictionary, "fortran_order");
-    m->row_major = strncmp(order, "False", strlen("False")) == 0;
-    if (!m->row_major && strncmp(order, "True", strlen("True")) != 0)
+    h->row_major = strncmp(order, "False", strlen("False")) == 0;
+    if (!h->row_major && strncmp(order, "True", strlen("True")) != 0)
         return fail(error, STATUS_ARGUMENT, "its header has no 'fortran_order'");
-    const status result = parse_encoding(value_of(dictionary, "descr"), m, error);
-    return result != STATUS_OK ? result : parse_shape(value_of(dictionary, "shape"), m, error);
+    /* A record's fields may have any name, such as 'shape', and they come first. */
+    const char *after_fields = strrchr(dictionary, ']');
+    const status result = parse_encoding(value_of(dictionary, "descr"), h, error);
+    if (result != STATUS_OK)
+        return result;
+    return parse_shape(value_of(after_fields ? after_fields : dictionary, "shape"), &h->shape,
+                       error);
 }
 
-static status parse_header(span content, matrix *m, failure *error)
+status npy_parse_header(span content, npy_header *out, failure *error)
 {
+    *out = (npy_header){0};
+    if (!span_has_magic(content, MAGIC))
+        return fail(error, STATUS_ARGUMENT, "it is not in .npy format");
     const uint8_t *file = (const uint8_t *)content.start;
     const int64_t bytes = (int64_t)span_bytes(content);
     const int version = bytes > MAGIC_BYTES ? file[MAGIC_BYTES] : 1;
@@ -113,20 +105,48 @@ static status parse_header(span content, matrix *m, failure *error)
     char *dictionary = strndup(content.start + start, (size_t)length);
     if (!dictionary)
         return fail(error, STATUS_NO_MEMORY, "out of memory");
-    const status result = parse_dictionary(dictionary, m, error);
+    const status result = parse_dictionary(dictionary, out, error);
     free(dictionary);
-    m->data = (char *)content.start + start + length;
+    out->header_bytes = start + length;
     return result;
+}
+
+int64_t npy_file_bytes(const npy_header *h)
+{
+    int64_t bytes = h->encoding.bytes;
+    for (int i = 0; i < h->shape.rank && i < KEPT_SIZES; i++)
+        if (__builtin_mul_overflow(bytes, h->shape.sizes[i], &bytes))
+            return INT64_MAX;
+    return __builtin_add_overflow(bytes, h->header_bytes, &bytes) ? INT64_MAX : bytes;
+}
+
+catalog_entry npy_describe(const npy_header *h)
+{
+    const bool has_numbers = h->encoding.kind != 0;
+    return (catalog_entry){.type = has_numbers ? catalog_type(h->encoding, false) : h->descr,
+                           .shape = h->shape,
+                           .has_numbers = has_numbers};
 }
 
 status npy_read(const source *s, matrix *m)
 {
+    npy_header h;
     failure cause;
-    if (parse_header(s->content, m, &cause) != STATUS_OK)
+    if (npy_parse_header(s->content, &h, &cause) != STATUS_OK)
         return source_fail(s, 0, "%s", cause.message);
+    if (strcmp(h.descr.text, RECORDS) == 0)
+        return source_fail(s, 0, "it holds records, not a matrix of numbers");
+    if (!h.encoding.kind)
+        return source_fail(s, 0,
+                           "its type is '%s'; save it as float32, float64, complex64 or complex128",
+                           h.descr.text);
+    m->encoding = h.encoding;
+    m->row_major = h.row_major;
+    if (shape_apply(s, &h.shape, m) != STATUS_OK)
+        return STATUS_ARGUMENT;
     if (m->encoding.bytes / matrix_parts(m) == sizeof(long double))
         s->reporter->note("%s: its long doubles are rounded to f64", s->name);
-    return source_adopt_rest(s, m->data, m);
+    return source_adopt_rest(s, s->content.start + h.header_bytes, m);
 }
 
 void npy_write_header(const matrix *m, char out[NPY_HEADER_BYTES])

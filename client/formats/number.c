@@ -60,7 +60,8 @@ static bool has_bare_exponent(const reader *r)
 static bool take_exponent(reader *r, int64_t *exponent)
 {
     const int letter = peek(r, 0) | 0x20;
-    if (letter == 'e' || letter == 'd' || letter == 'q')
+    const bool is_julias_single = peek(r, 0) == 'f' && (r->spelling & SPELT_POINT);
+    if (letter == 'e' || letter == 'd' || letter == 'q' || is_julias_single)
         r->rest.start++;
     else if (!has_bare_exponent(r))
         return true;
@@ -170,8 +171,11 @@ static bool take_real(reader *r, double *out)
     return true;
 }
 
+/* Julia's imaginary unit is im, and it writes Inf*im. */
 static bool take_unit(reader *r, const char *units)
 {
+    if (*units == 'i' && (span_skip(&r->rest, "im") || span_skip(&r->rest, "*im")))
+        return true;
     const bool found = is_one_of(peek(r, 0), units);
     r->rest.start += found;
     return found;
@@ -201,6 +205,7 @@ static bool take_sum(reader *r, number *out)
     out->part_count = 2;
     r->spelling |= SPELT_OTHERWISE;
     if (take_unit(r, "ijIJ")) {
+        r->spelling |= SPELT_IMAGINARY;
         parts[1] = parts[0];
         parts[0] = 0;
         return true;

@@ -13,6 +13,8 @@ enum {
     SPELT_LIKE_THOUSANDS = 8, /* 1.234 or 1,234 */
     SPELT_LEADING_ZERO = 16,
     SPELT_TOO_LARGE = 32,
+    SPELT_IMAGINARY = 64, /* 2j, with no real part */
+    SPELT_BOOLEAN = 128,
 };
 
 typedef struct {
@@ -22,8 +24,8 @@ typedef struct {
 } number;
 
 /* It accepts reals such as -.5, 1,5, 1.5D+01, 0.1-100, NaN and Inf; complex numbers such as 2j,
- * 1+2j, 1+2i, (1+2j) and (1,2); and quaternions such as 1+2i+3j+4k. `grouping` is a mark that may
- * separate thousands, or 0. */
+ * 1+2j, 1+2i, 1 + 2im, (1+2j) and (1,2); and quaternions such as 1+2i+3j+4k. `grouping` is a mark
+ * that may separate thousands, or 0. */
 bool number_parse(span text, char grouping, number *out);
 
 static inline bool number_is_plain_integer(const number *n)

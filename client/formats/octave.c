@@ -2,25 +2,31 @@
 
 #include "client/formats/octave_values.h"
 
-#include <inttypes.h>
-
-enum { LIST_BYTES = 160, MANY = INT32_MAX };
+enum { MANY = INT32_MAX };
 
 typedef struct {
     span name, type;
-    scanner at_type;
+    int64_t type_line;
 } variable;
+
+/* Returns the type that the current line gives. Its start is NULL if this is another kind of line.
+ */
+static span take_type(scanner *lines)
+{
+    if (!octave_take_key(lines, "type"))
+        return (span){NULL, NULL};
+    span_skip(&lines->line, "global ");
+    return lines->line;
+}
 
 /* Returns false at the end of the file. */
 static bool next_variable(scanner *lines, variable *out)
 {
     for (bool has_name = false; scanner_next_line(lines);) {
-        if (has_name && octave_take_key(lines, "type")) {
-            span_skip(&lines->line, "global ");
-            out->type = lines->line;
-            out->at_type = *lines;
+        out->type = has_name ? take_type(lines) : (span){NULL, NULL};
+        out->type_line = lines->number;
+        if (out->type.start)
             return true;
-        }
         has_name = octave_take_key(lines, "name");
         out->name = lines->line;
     }
@@ -69,49 +75,44 @@ static int64_t pass_over(scanner *lines, span type)
     return parts;
 }
 
-static void add_to_list(char list[LIST_BYTES], span name)
+static bool is_numeric(span type)
 {
-    const size_t used = strlen(list);
-    if (used + sizeof(excerpt) + 8 < LIST_BYTES)
-        snprintf(list + used, LIST_BYTES - used, "%s%s", used ? ", " : "", span_excerpt(name).text);
-    else if (list[used - 1] != '.')
-        snprintf(list + used, LIST_BYTES - used, ", ...");
+    return !span_has(type, "string") && !span_has(type, "struct") &&
+           (span_has(type, "matrix") || span_has(type, "scalar") || span_has(type, "range") ||
+            span_is(type, "bool"));
 }
 
-/* As in Octave's `load`, the last variable of a name wins. */
-static status find_variable(const source *s, const char *name, variable *found)
+/* An entry's key is the number of the line with its type. */
+static status list(const source *s, catalog *out)
 {
-    char list[LIST_BYTES] = "";
     scanner lines = scanner_open(s);
-    int64_t count = 0, parts = 0;
+    int64_t parts = 0;
+    out->item = "variable";
     for (variable each; next_variable(&lines, &each); parts += pass_over(&lines, each.type)) {
-        if (parts > 0) {
+        const catalog_entry entry = {.type = span_excerpt(each.type),
+                                     .shape.rank = RANK_UNKNOWN,
+                                     .has_numbers = is_numeric(each.type),
+                                     .key = each.type_line};
+        if (parts > 0)
             parts--;
-            continue;
-        }
-        count++;
-        add_to_list(list, each.name);
-        if (name ? span_bytes(each.name) == strlen(name) && span_has(each.name, name) : count == 1)
-            *found = each;
+        else if (catalog_add(s, out, each.name, entry) != STATUS_OK)
+            return STATUS_ARGUMENT;
     }
-    if (!found->name.start)
-        return source_fail(s, 0, "it has no variable of that name, only %s", list);
-    if (!name && count > 1)
-        return source_fail(s, 0, "it holds %" PRId64 " variables (%s); pick one, as in %s:%s",
-                           count, list, s->name, span_excerpt(found->name).text);
     return STATUS_OK;
 }
 
-status octave_read(const source *s, const char *name, matrix *m)
+static status read_variable(const source *s, const catalog_entry *entry, matrix *m)
 {
-    variable found = {0};
-    if (find_variable(s, name, &found) != STATUS_OK)
-        return STATUS_ARGUMENT;
-    scanner *lines = &found.at_type;
-    if (octave_read_values(lines, found.name, found.type, m) != STATUS_OK)
+    scanner lines = scanner_open(s);
+    while (lines.number < entry->key && scanner_next_line(&lines))
+        continue;
+    const span name = span_of(entry->name), type = take_type(&lines);
+    if (octave_read_values(&lines, name, type, m) != STATUS_OK)
         return s->error->code;
-    if (scanner_next_content(lines, "") && !is_one_of(*lines->line.start, "#%"))
-        return scanner_fail(lines, "%s has too many values for its shape, %s",
-                            span_excerpt(found.name).text, format_shape(m).text);
+    if (scanner_next_content(&lines, "") && !is_one_of(*lines.line.start, "#%"))
+        return scanner_fail(&lines, "%s has too many values for its shape, %s",
+                            span_excerpt(name).text, format_shape(m).text);
     return STATUS_OK;
 }
+
+const container octave_container = {.list = list, .read = read_variable};

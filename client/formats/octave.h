@@ -3,11 +3,10 @@
 #ifndef CLIENT_FORMATS_OCTAVE_H
 #define CLIENT_FORMATS_OCTAVE_H
 
-#include "client/formats/source.h"
+#include "client/formats/container.h"
 
 bool octave_recognises(const source *s);
 
-/* `name` may be NULL if the file has one variable. */
-status octave_read(const source *s, const char *name, matrix *m);
+extern const container octave_container;
 
 #endif

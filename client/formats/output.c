@@ -1,6 +1,8 @@
 #include "client/formats/output.h"
 
+#include "client/formats/modules.h"
 #include "client/formats/npy.h"
+#include "client/formats/scratch_file.h"
 #include "client/formats/text.h"
 
 #include <errno.h>
@@ -10,23 +12,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static const char *const words[] = {
-    [FORMAT_NPY] = "npy", [FORMAT_RAW] = "raw", [FORMAT_TEXT] = "txt",
-    [FORMAT_CSV] = "csv", [FORMAT_MTX] = "mtx", [FORMAT_OCTAVE] = "octave"};
-
-file_format format_by_word(const char *word)
+span output_file_part(const char *word)
 {
-    for (int format = FORMAT_NPY; format < COUNT_OF(words); format++)
-        if (strcasecmp(word, words[format]) == 0)
-            return (file_format)format;
-    return FORMAT_UNKNOWN;
+    for (const char *colon = strchr(word, ':'); colon; colon = strchr(colon + 1, ':'))
+        if (format_has_names(file_name_format((span){word, colon})))
+            return (span){word, colon};
+    return span_of(word);
 }
 
-file_format format_by_extension(const char *path)
+const char *output_variable(const char *word)
 {
-    const char *dot = strrchr(path, '.');
-    const file_format format = dot ? format_by_word(dot + 1) : FORMAT_UNKNOWN;
-    return format == FORMAT_RAW || format == FORMAT_OCTAVE ? FORMAT_UNKNOWN : format;
+    const char *end = output_file_part(word).end;
+    return *end ? end + 1 : NULL;
 }
 
 static status cannot_write(const output *out, int cause, failure *error)
@@ -73,6 +70,51 @@ static status map_file(output *out, failure *error)
     return STATUS_OK;
 }
 
+static status add_member(output *file, const char *name, const matrix *values, failure *error)
+{
+    if (file->format == FORMAT_MAT ? !is_variable_name(span_of(name)) : !*name)
+        return fail(error, STATUS_ARGUMENT, "cannot write %s: \"%s\" is not a name for a variable",
+                    file->matrix.name, name);
+    for (int i = 0; i < file->member_count; i++)
+        if (strcmp(file->members[i].name, name) == 0)
+            return fail(error, STATUS_ARGUMENT, "two results cannot both be %s in %s", name,
+                        file->matrix.name);
+    file->members[file->member_count++] = (output_member){name, values};
+    return STATUS_OK;
+}
+
+/* A missing library shows now, before any work has been done. */
+static status load_modules(output *out, span file, failure *error)
+{
+    const char *name = out->matrix.name;
+    const bool is_gzip = file_name_has_extension(file, "gz");
+    if (!is_gzip && file_name_uncompressed(file).end != file.end)
+        return fail(error, STATUS_UNSUPPORTED,
+                    "cannot write %s: the only compression that is written is .gz", name);
+    if (is_gzip)
+        out->compressor = module_load(MODULE_ARCHIVE, name, error);
+    if (is_gzip && !out->compressor)
+        return STATUS_UNSUPPORTED;
+    if (!format_has_names(out->format))
+        return STATUS_OK;
+    out->writer = module_load(out->format == FORMAT_MAT    ? MODULE_MATLAB
+                              : out->format == FORMAT_HDF5 ? MODULE_HDF5
+                                                           : MODULE_ARCHIVE,
+                              name, error);
+    return out->writer ? STATUS_OK : STATUS_UNSUPPORTED;
+}
+
+static status name_matrix(output *out, const char *word, const char *file, failure *error)
+{
+    const char *variable = output_variable(word);
+    out->default_name = file_name_variable(file);
+    if (out->writer)
+        return add_member(out, variable ? variable : out->default_name.text, &out->matrix, error);
+    return variable
+               ? fail(error, STATUS_ARGUMENT, "cannot write %s: that --format has no names", word)
+               : STATUS_OK;
+}
+
 static status begin(output *out, const char *path, file_format format, const matrix *like,
                     failure *error)
 {
@@ -81,17 +123,26 @@ static status begin(output *out, const char *path, file_format format, const mat
     out->matrix.name = path ? path : "standard output";
     out->matrix.mapping = NULL;
     out->matrix.is_resident = false;
-    if ((format == FORMAT_MTX || format == FORMAT_OCTAVE) && like->encoding.kind == 'q')
+    if ((format == FORMAT_MTX || format == FORMAT_OCTAVE || format == FORMAT_MAT) &&
+        like->encoding.kind == 'q')
         return fail(error, STATUS_UNSUPPORTED, "that format cannot hold quaternions; use .npy");
-    if (!path && is_binary(out) && isatty(STDOUT_FILENO))
+    if (!path && (is_binary(out) || format_has_names(format)) && isatty(STDOUT_FILENO))
         return fail(error, STATUS_UNSUPPORTED, "a terminal cannot show binary data; add -o FILE");
-    out->stream = path ? open_stream(out, path) : stdout;
+    const span part = output_file_part(path ? path : "");
+    char file[PATH_MAX];
+    if (span_bytes(part) >= sizeof file)
+        return cannot_write(out, ENAMETOOLONG, error);
+    snprintf(file, sizeof file, "%.*s", (int)span_bytes(part), part.start);
+    if (load_modules(out, part, error) != STATUS_OK ||
+        name_matrix(out, part.start, file, error) != STATUS_OK)
+        return error->code;
+    out->stream = path ? open_stream(out, file) : stdout;
     return out->stream ? STATUS_OK : cannot_write(out, errno, error);
 }
 
 static status make_room(output *out, failure *error)
 {
-    if (*out->temporary && is_binary(out) && matrix_bytes(&out->matrix) > 0)
+    if (*out->temporary && is_binary(out) && !out->compressor && matrix_bytes(&out->matrix) > 0)
         return map_file(out, error);
     return matrix_allocate(&out->matrix, error);
 }
@@ -108,7 +159,7 @@ status output_open_for(output *out, const char *path, file_format format, const 
     const element_type type = matrix_type(values);
     if (begin(out, path, format, values, error) != STATUS_OK)
         return error->code;
-    if (!is_binary(out) || matrix_is_stored_as(values, type, values->row_major))
+    if (!(is_binary(out) || out->writer) || matrix_is_stored_as(values, type, values->row_major))
         return STATUS_OK;
     out->matrix.encoding = encoding_of(type);
     if (make_room(out, error) != STATUS_OK)
@@ -117,36 +168,105 @@ status output_open_for(output *out, const char *path, file_format format, const 
     return STATUS_OK;
 }
 
-static void write_binary(const output *out, reporter *report)
+void output_suggest_name(output *out, const char *name)
+{
+    out->default_name = span_excerpt(span_of(name));
+}
+
+status output_open_member(output *file, output *member, const char *name, const matrix *like,
+                          failure *error)
+{
+    member->matrix = *like;
+    member->matrix.name = name;
+    member->matrix.mapping = NULL;
+    member->matrix.is_resident = false;
+    return add_member(file, name, &member->matrix, error) != STATUS_OK
+               ? error->code
+               : matrix_allocate(&member->matrix, error);
+}
+
+static void write_binary(const output *out, FILE *to, reporter *report)
 {
     const int64_t bytes = matrix_bytes(&out->matrix), step_bytes = 64 * MIB;
     char header[NPY_HEADER_BYTES];
     npy_write_header(&out->matrix, header);
-    fwrite(header, 1, (size_t)header_bytes(out), out->stream);
+    fwrite(header, 1, (size_t)header_bytes(out), to);
     report->total = bytes;
-    for (int64_t done = 0; done < bytes && !ferror(out->stream); report->done = done += step_bytes)
-        fwrite(out->matrix.data + done, 1, (size_t)min64(step_bytes, bytes - done), out->stream);
+    for (int64_t done = 0; done < bytes && !ferror(to); report->done = done += step_bytes)
+        fwrite(out->matrix.data + done, 1, (size_t)min64(step_bytes, bytes - done), to);
 }
 
-static void write_stream(const output *out, reporter *report)
+static bool copy_file(const char *path, FILE *to)
+{
+    FILE *from = fopen(path, "re");
+    if (!from)
+        return false;
+    char block[64 * KIB];
+    while (!feof(from) && !ferror(from) && !ferror(to))
+        fwrite(block, 1, fread(block, 1, sizeof block, from), to);
+    const bool is_whole = feof(from);
+    fclose(from);
+    return is_whole;
+}
+
+/* A library that needs a path cannot write to a pipe or a compressor, so it then gets a file that
+ * is copied there. */
+static status write_members(const output *out, FILE *to, failure *error)
+{
+    const container *format = &out->writer->container;
+    const bool is_direct = !format->needs_path || (*out->temporary && !out->compressor);
+    const write_target target = {
+        out->matrix.name, is_direct ? out->temporary : scratch_file_create(span_of("")), to, error};
+    if (!target.path)
+        return fail(error, STATUS_SYSTEM, "cannot write in %s: %s", storage_folder(),
+                    strerror(errno));
+    status result = format->write(&target, out->members, out->member_count);
+    if (result == STATUS_OK && !is_direct && !copy_file(target.path, to))
+        result = cannot_write(out, errno, error);
+    scratch_file_remove();
+    return result;
+}
+
+/* The caller checks the stream for errors. */
+static status write_content(const output *out, FILE *to, reporter *report, failure *error)
 {
     const matrix *m = &out->matrix;
+    if (out->writer)
+        return write_members(out, to, error);
     if (is_binary(out))
-        write_binary(out, report);
+        write_binary(out, to, report);
     else if (out->format == FORMAT_MTX)
-        text_write_matrix_market(out->stream, m, report);
+        text_write_matrix_market(to, m, report);
     else if (out->format == FORMAT_OCTAVE)
-        text_write_octave(out->stream, m, report);
+        text_write_octave(to, m, report);
     else if (out->format == FORMAT_VIEW)
-        text_write_view(out->stream, m);
+        text_write_view(to, m);
+    else if (out->format == FORMAT_TEXT)
+        text_write(to, m, ' ', report);
     else
-        text_write(out->stream, m, out->format == FORMAT_CSV ? ',' : ' ', report);
+        text_write(to, m, out->format == FORMAT_CSV ? ',' : '\t', report);
+    return STATUS_OK;
+}
+
+static status write_compressed(const output *out, reporter *report, failure *error)
+{
+    FILE *to = out->compressor->compress(fileno(out->stream));
+    if (!to)
+        return cannot_write(out, errno, error);
+    status result = write_content(out, to, report, error);
+    if (result == STATUS_OK && ferror(to))
+        result = cannot_write(out, errno, error);
+    if (fclose(to) != 0 && result == STATUS_OK)
+        result = cannot_write(out, errno, error);
+    return result;
 }
 
 status output_commit(output *out, reporter *report, failure *error)
 {
-    if (!out->is_mapped)
-        write_stream(out, report);
+    if (!out->is_mapped &&
+        (out->compressor ? write_compressed(out, report, error)
+                         : write_content(out, out->stream, report, error)) != STATUS_OK)
+        return error->code;
     matrix_release(&out->matrix);
     FILE *stream = out->stream;
     if (fflush(stream) != 0 || ferror(stream))

@@ -46,11 +46,11 @@ static void extend_list(char list[LIST_BYTES], const char *word, int index)
     snprintf(list + strlen(list), LIST_BYTES - strlen(list), "%s%s", index > 0 ? "," : "", word);
 }
 
-/* Magic numbers are short, and bare data can start with one, so this is only for a file that the
- * flags do not explain. */
+/* A record's length may pass for a header's field. */
 static bool is_unsupported(const source *s)
 {
-    const char *description = unsupported_description(s->content);
+    const char *description =
+        fortran_records_survey(s->content).count > 0 ? NULL : unsupported_binary(s->content);
     if (description)
         source_set_failure(s, 0, "it is %s", description);
     return description;
@@ -138,10 +138,20 @@ status raw_read(const source *const files[], matrix *const matrices[], int count
     return STATUS_OK;
 }
 
-bool fbin_recognises(const source *s)
+bool raw_flags_fit(const file_flags *flags, span content)
 {
-    const char *dot = strrchr(s->name, '.');
-    return dot && strcasecmp(dot, ".fbin") == 0;
+    const records found =
+        flags->shape && flags->type ? fortran_records_survey(content) : (records){0};
+    for (int count = 1; count <= MAX_INPUTS && flags->shape && flags->type; count++) {
+        for (int index = 0; index < count; index++) {
+            matrix m = {0};
+            if (flags_describe_raw(flags, index, count, &(raw_words){0}, &m, &(failure){0}) ==
+                    STATUS_OK &&
+                (found.count > 0 || matrix_bytes(&m) == (int64_t)span_bytes(content)))
+                return true;
+        }
+    }
+    return false;
 }
 
 status fbin_read(const source *s, matrix *m)

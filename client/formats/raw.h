@@ -12,9 +12,10 @@
 status raw_read(const source *const files[], matrix *const matrices[], int count,
                 const file_flags *flags);
 
-/* A .fbin file starts with only its numbers of rows and columns, so it is recognised by its
- * name. */
-bool fbin_recognises(const source *s);
+/* Returns whether the flags describe any headerless file that could have this content. */
+bool raw_flags_fit(const file_flags *flags, span content);
+
+/* A .fbin file starts with only its numbers of rows and columns, so only its name tells it. */
 status fbin_read(const source *s, matrix *m);
 
 #endif

@@ -3,6 +3,7 @@
 #include "protocol/os/log_line.h"
 #include "protocol/os/machine_limits.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 void source_set_failure(const source *s, int64_t line, const char *format, ...)
@@ -50,11 +51,56 @@ status source_allocate(const source *s, int64_t line, int64_t listed, matrix *m)
                            "the file is truncated: its %zu bytes cannot hold the %" PRId64
                            " entries that this header claims",
                            span_bytes(s->content), listed);
-    if (listed < matrix_count(m) / 4 && matrix_bytes(m) > machine_usable_ram_bytes())
+    if (listed < matrix_count(m) / 4 && matrix_bytes(m) > source_memory_bytes(s))
         return source_fail(s, line,
                            "as a dense matrix, this sparse %s would take %s, and the limit is the "
                            "%s of memory here",
                            format_shape(m).text, format_size(matrix_bytes(m)).text,
-                           format_size(machine_usable_ram_bytes()).text);
+                           format_size(source_memory_bytes(s)).text);
     return matrix_allocate(m, s->error);
+}
+
+int64_t source_memory_bytes(const source *s)
+{
+    return s->memory_bytes > 0 ? s->memory_bytes : machine_usable_ram_bytes();
+}
+
+status source_check_expansion(const source *s, int64_t bytes)
+{
+    const int64_t limit = source_memory_bytes(s);
+    if (bytes <= limit)
+        return STATUS_OK;
+    return source_fail(s, 0,
+                       "it would expand to %s, and the limit is the %s of memory here; an "
+                       "uncompressed .npy file may be of any size",
+                       format_size(bytes).text, format_size(limit).text);
+}
+
+status source_allocate_expanded(const source *s, matrix *m)
+{
+    if (check_possible(s, 0, m) != STATUS_OK ||
+        source_check_expansion(s, matrix_bytes(m)) != STATUS_OK)
+        return STATUS_ARGUMENT;
+    return matrix_allocate(m, s->error);
+}
+
+status source_reserve(const source *s, byte_buffer *to, int64_t bytes)
+{
+    if (to->room.start && bytes <= to->room.bytes - to->used)
+        return STATUS_OK;
+    if (source_check_expansion(s, to->used + bytes) != STATUS_OK)
+        return STATUS_ARGUMENT;
+    if (!storage_reserve(&to->room, max64(to->used + bytes, 1)))
+        return source_fail(s, 0, "there is no room for its content, in memory or in $TMPDIR: %s",
+                           strerror(errno));
+    return STATUS_OK;
+}
+
+status source_append(const source *s, byte_buffer *to, span bytes)
+{
+    if (source_reserve(s, to, (int64_t)span_bytes(bytes)) != STATUS_OK)
+        return STATUS_ARGUMENT;
+    memcpy(to->room.start + to->used, bytes.start, span_bytes(bytes));
+    to->used += (int64_t)span_bytes(bytes);
+    return STATUS_OK;
 }

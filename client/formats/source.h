@@ -19,7 +19,20 @@ typedef struct {
     span content;
     reporter *reporter;
     failure *error;
+    const char *path;     /* a regular file with exactly this content, or NULL if there is none */
+    int64_t memory_bytes; /* the most that the content may expand to, or 0 for all the RAM */
 } source;
+
+/* Holds bytes that were decoded from a file. It starts zeroed, and its owner frees `room`. */
+typedef struct {
+    storage room;
+    int64_t used;
+} byte_buffer;
+
+static inline span buffer_span(const byte_buffer *b)
+{
+    return b->room.start ? (span){b->room.start, b->room.start + b->used} : span_of("");
+}
 
 /* Records the failure "NAME, line N: ...". If `line` is 0, it is left out. */
 void source_set_failure(const source *s, int64_t line, const char *format, ...)
@@ -35,5 +48,17 @@ status source_adopt_rest(const source *s, const char *start, matrix *m);
  * fails if the file is too short to hold `listed` numbers, or if the matrix is sparse and its dense
  * form would not fit in RAM. */
 status source_allocate(const source *s, int64_t line, int64_t listed, matrix *m);
+
+/* For a compressed format, this gives the matrix zeroed memory, unless it would not fit in RAM. */
+status source_allocate_expanded(const source *s, matrix *m);
+
+int64_t source_memory_bytes(const source *s);
+
+/* Fails if content that expands to this size would not fit in RAM. */
+status source_check_expansion(const source *s, int64_t bytes);
+
+/* Makes room for this many bytes after those in use, within the limit on expansion. */
+status source_reserve(const source *s, byte_buffer *to, int64_t bytes);
+status source_append(const source *s, byte_buffer *to, span bytes);
 
 #endif

@@ -47,6 +47,26 @@ static inline span span_trim(span s)
     return s;
 }
 
+static inline bool span_equals(span a, span b)
+{
+    return span_bytes(a) == span_bytes(b) && memcmp(a.start, b.start, span_bytes(a)) == 0;
+}
+
+/* Returns the span's first bytes, or all of it if it is shorter. */
+static inline span span_head(span s, size_t bytes)
+{
+    return (span){s.start, bytes < span_bytes(s) ? s.start + bytes : s.end};
+}
+
+/* Returns whether the span starts with exactly the bytes of a string literal, which may include
+ * zeros. */
+#define span_has_magic(s, literal) span_has_bytes(s, literal, sizeof(literal) - 1)
+
+static inline bool span_has_bytes(span s, const char *first, size_t count)
+{
+    return span_bytes(s) >= count && memcmp(s.start, first, count) == 0;
+}
+
 /* These three ignore case. */
 static inline bool span_begins(span s, const char *text)
 {
@@ -87,16 +107,16 @@ static inline bool span_has(span s, const char *text)
 }
 
 /* Holds the beginning of a span, for a message. The text lasts as long as the returned struct. */
+enum { EXCERPT_BYTES = 40 };
 typedef struct {
-    char text[48];
+    char text[EXCERPT_BYTES + 8];
 } excerpt;
 
 static inline excerpt span_excerpt(span s)
 {
-    enum { MOST_BYTES = 40 };
     excerpt out;
-    int bytes = (int)min64((int64_t)span_bytes(s), MOST_BYTES);
-    const bool is_cut = span_bytes(s) > MOST_BYTES;
+    int bytes = (int)min64((int64_t)span_bytes(s), EXCERPT_BYTES);
+    const bool is_cut = span_bytes(s) > EXCERPT_BYTES;
     while (is_cut && bytes > 0 && (s.start[bytes] & 0xc0) == 0x80) /* not inside a character */
         bytes--;
     memcpy(out.text, s.start, (size_t)bytes);

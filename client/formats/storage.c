@@ -33,12 +33,17 @@ static char *map_file(int file, int64_t bytes)
                  : mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 }
 
+const char *storage_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/var/tmp";
+}
+
 /* O_TMPFILE would do this in one step, but NFS and many clusters' file systems lack it. */
 static int open_nameless_file(void)
 {
-    const char *folder = getenv("TMPDIR");
     char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s/.gpublas-XXXXXX", folder && *folder ? folder : "/var/tmp");
+    snprintf(path, sizeof path, "%s/.gpublas-XXXXXX", storage_folder());
     const int file = mkostemp(path, O_CLOEXEC);
     if (file >= 0)
         unlink(path);

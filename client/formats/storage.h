@@ -31,4 +31,7 @@ char *storage_take(storage *s, int64_t bytes);
 
 void storage_free(storage *s);
 
+/* Returns the folder for temporary files. */
+const char *storage_folder(void);
+
 #endif

@@ -1,6 +1,8 @@
 #include "client/formats/text.h"
 
-#include <ctype.h>
+#include "client/formats/file_names.h"
+#include "client/formats/second_reading.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -60,7 +62,11 @@ static bool starts_like_header(const matrix *m)
 
 void text_write(FILE *to, const matrix *m, char separator, reporter *report)
 {
-    const char *first_suffix = separator != ' ' && starts_like_header(m) ? ".0" : "";
+    /* A decimal point in the first number settles the doubt for a reader. */
+    const bool is_doubtful =
+        (separator != ' ' && starts_like_header(m)) ||
+        (is_coordinate_list(m) && !strpbrk(format_element(m, 0, 0, 0).text, ".eIN"));
+    const char *first_suffix = is_doubtful ? ".0" : "";
     report->total = m->rows;
     for (int64_t i = 0; i < m->rows && m->cols > 0 && !ferror(to); report->done = ++i)
         for (int64_t j = 0; j < m->cols; j++)
@@ -78,21 +84,11 @@ void text_write_matrix_market(FILE *to, const matrix *m, reporter *report)
             fprintf(to, "%s\n", format_element(m, i, j, ' ').text);
 }
 
-static excerpt variable_name(const char *path)
-{
-    const char *start = basename(path), *end = start;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    const bool is_good =
-        isalpha((unsigned char)*start) && (!*end || *end == '.') && end - start <= 40;
-    return is_good ? span_excerpt((span){start, end}) : (excerpt){"ans"};
-}
-
 void text_write_octave(FILE *to, const matrix *m, reporter *report)
 {
     const bool is_complex = matrix_parts(m) == 2;
     fprintf(to, "# name: %s\n# type: %s%smatrix\n# rows: %" PRId64 "\n# columns: %" PRId64 "\n",
-            variable_name(m->name).text, type_is_single(matrix_type(m)) ? "float " : "",
+            file_name_variable(m->name).text, type_is_single(matrix_type(m)) ? "float " : "",
             is_complex ? "complex " : "", m->rows, m->cols);
     report->total = m->rows;
     for (int64_t i = 0; i < m->rows && m->cols > 0 && !ferror(to); report->done = ++i)

@@ -28,10 +28,11 @@ static status locate(const matrix *m, stored_matrix *out, failure *error)
     if (m->layers || m->encoding.kind == 'q')
         return fail(error, STATUS_ARGUMENT, "%s has 3 dimensions, but a matrix has 2", m->name);
     if (!m->is_in_file)
-        return fail(error, STATUS_UNSUPPORTED,
-                    "%s is text or in pieces, so a rank cannot find its share; first use "
-                    "gpublas-cli convert to make it .npy",
-                    m->name);
+        return fail(
+            error, STATUS_UNSUPPORTED,
+            "%s is text, compressed or in pieces, so a rank cannot find its share; first use "
+            "gpublas-cli convert to make it .npy",
+            m->name);
     *out = (stored_matrix){*m, NULL, m->data - m->mapping};
     out->whole.data = out->whole.mapping = NULL;
     return STATUS_OK;
@@ -50,9 +51,13 @@ static status make_plan(job *j, inputs *in)
             return error->code;
     if (inputs_read(in, (const char *const *)a->words, &a->files, &user, error) != STATUS_OK)
         return error->code;
-    for (int i = 0; i < in->count; i++)
-        if (locate(&in->matrices[i], &plan->inputs[i], error) != STATUS_OK)
+    for (int i = 0; i < in->count; i++) {
+        snprintf(plan->paths[i], sizeof plan->paths[i], "%.*s",
+                 (int)loaded_file_path_length(a->words[i]), a->words[i]);
+        if (require_file(plan->paths[i], error) != STATUS_OK ||
+            locate(&in->matrices[i], &plan->inputs[i], error) != STATUS_OK)
             return error->code;
+    }
     if (operands_product(in, a, result, error) != STATUS_OK ||
         operands_check_addend(in, a, result, error) != STATUS_OK)
         return error->code;
@@ -60,11 +65,13 @@ static status make_plan(job *j, inputs *in)
     result->row_major = in->matrices[in->count == 3 ? 2 : 0].row_major;
     plan->inputs[2].whole.rows = result->rows; /* a row may be added to a column */
     plan->inputs[2].whole.cols = result->cols;
-    plan->format = operands_format(in, a, a->output, result, &user);
-    if (plan->format != FORMAT_NPY && plan->format != FORMAT_RAW)
+    if (operands_format(in, a, a->output, result, &user, &plan->format, error) != STATUS_OK)
+        return error->code;
+    if ((plan->format != FORMAT_NPY && plan->format != FORMAT_RAW) ||
+        file_name_has_extension(span_of(a->output), "gz"))
         return fail(
             error, STATUS_UNSUPPORTED,
-            "the ranks cannot write text together; write .npy, and use gpublas-cli convert");
+            "the ranks cannot write that format together; write .npy, and use gpublas-cli convert");
     return STATUS_OK;
 }
 
@@ -76,8 +83,10 @@ static status share_plan(job *j)
     if (ranks_agree(result, &j->error) != STATUS_OK)
         return j->error.code;
     ranks_broadcast(&j->plan, sizeof j->plan);
-    for (int i = 0; i < j->plan.count; i++)
-        j->plan.inputs[i].path = j->plan.inputs[i].whole.name = j->arguments.words[i];
+    for (int i = 0; i < j->plan.count; i++) {
+        j->plan.inputs[i].path = j->plan.paths[i];
+        j->plan.inputs[i].whole.name = j->arguments.words[i];
+    }
     j->plan.result.whole.name = j->arguments.output;
     return STATUS_OK;
 }

@@ -10,6 +10,7 @@
 typedef struct {
     int count;
     stored_matrix inputs[MAX_INPUTS], result;
+    char paths[MAX_INPUTS][PATH_MAX]; /* the inputs' files, without the NAME of FILE:NAME */
     file_format format;
 } job_plan;
 

@@ -1,6 +1,5 @@
 """The binary files that gpublas-cli reads, and those that it names and refuses."""
 
-import gzip
 import io
 import json
 import os
@@ -9,7 +8,6 @@ import resource
 import shlex
 import struct
 import subprocess
-import zipfile
 
 import numpy as np
 import pytest
@@ -200,7 +198,9 @@ def test_fortran_records_that_do_not_fit_are_refused(files):
 def test_fbin_is_known_by_its_name(files):
     content = struct.pack("<2i", 2, 3) + MATRIX.astype(np.float32).tobytes()
     assert_same(files.read(files.write(content, "a.fbin")), MATRIX)
-    assert "has no header" in files.refusal(files.write(content))
+    assert "two sizes; if so, pipe in the rest with tail -c +9" in files.refusal(
+        files.write(content)
+    )
     assert "truncated" in files.refusal(files.write(content[:-1], "a.fbin"))
     assert "impossible" in files.refusal(files.write(b"\xff" * 8 + bytes(8), "a.fbin"))
 
@@ -216,24 +216,20 @@ def test_armadillo_binary(cli, files, code, dtype):
     assert "truncated" in files.refusal(files.write(content[:-1]))
 
 
-def zipped(name):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr(name, "1")
-    return content.getvalue()
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (b"", "it is empty"),
-        (b"MATLAB 5.0 MAT-file, Platform: posix".ljust(124) + b"\0\1IM", "binary .mat file"),
         (b"Octave-1-L\0\1\0\0\0", "save -text"),
-        (b"\x89HDF\r\n\x1a\n" + bytes(8), "HDF5"),
-        (zipped("arr_0.npy"), ".npz archive; unzip"),
-        (zipped("[Content_Types].xml"), "xlsx spreadsheet; save the sheet as CSV"),
-        (gzip.compress(b"1 2\n"), "gzip; gunzip"),
-        ("1\t2\r\n".encode("utf-16"), "UTF-16"),
+        (b"CDF\1" + bytes(28), "nccopy"),
+        (b"SIMPLE  =                    T".ljust(2880) + bytes(2880), "FITS"),
+        (bytes(257) + b"ustar" + bytes(250), "tar -xf"),
+        (b"".join(struct.pack("<i3f", 3, i, 2, 3) for i in range(4)), ".fvecs"),
+        (struct.pack("<2q6d", 2, 3, *range(6)), "tail -c +17"),
+        (b"MYFORMAT version 2\n".ljust(32) + bytes(64), "header of text"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 128\n", "Git LFS"),
+        (b"/annex/objects/SHA256E-s128--4d7a.npy\n", "git annex get"),
+        (b"\n<!DOCTYPE html>\n<title>\n404\n", "web page"),
         ("1,2\n3,4\n".encode("utf-16-be"), "UTF-16"),
         (b"1.5 2.5\n3.5\0 4.5\n", "control character"),
         (b"ARMA_CUB_BIN_FN008\n1 1 1\n" + bytes(8), "cube"),

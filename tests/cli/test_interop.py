@@ -44,14 +44,30 @@ def test_all_that_octave_saves(files):
         real, imaginary = np.reshape(parts, (2, int(cols), int(rows)))
         assert_same(files.read(f"all:v{i}"), (real + 1j * imaginary).T)
     assert_same(files.read("d"), MATRIX * 1j)
-    for name, word in {
-        "all:s": "struct",
-        "all:f": "handle",
-        "b": "-text",
-        "m": ".mat",
-        "z": "gzip",
-    }.items():
+    assert_same(files.read("z"), MATRIX)
+    for name, word in {"all:s": "struct", "all:f": "handle", "b": "-text"}.items():
         assert word in files.refusal(name)
+
+
+@pytest.mark.parametrize("option", ["-v4", "-v6", "-v7", "-hdf5"])
+def test_octaves_binary_formats(files, option):
+    values = {"a": MATRIX, "z": MATRIX * (1 + 2j), "p": MATRIX * (MATRIX > 2), "x": [[7]]}
+    if option != "-v4":
+        values |= {"f": MATRIX, "i": [[1, -2]], "b": MATRIX > 2, "q": MATRIX * 1j}
+    octave(f"""a = [1.5 2 3; 4 5 -6.25]; z = a * (1 + 2i); p = sparse(a .* (a > 2)); x = 7; t = 'text';
+        f = single(a); i = int16([1 -2]); b = a > 2; q = sparse(a * 1i);
+        save {option} all t {" ".join(values)}""")
+    for name, wanted in values.items():
+        assert_same(np.atleast_2d(files.read(f"all:{name}")), wanted)
+    assert "not a matrix of numbers" in files.refusal("all:t")
+
+
+@pytest.mark.parametrize("kind", ["f32", "c128"])
+def test_octave_loads_our_matlab_files(cli, kind):
+    cli("random", "4x3", "--type", kind, "-o", "a.npy")
+    cli("svd", "a.npy", "-o", "usv.mat")
+    cli("convert", "a.npy", "-o", "a.mat")
+    octave("load usv.mat; load a.mat; assert(size(a), [4 3]); assert(u * diag(s) * vt, a, 1e-5)")
 
 
 def test_all_that_r_writes(files):

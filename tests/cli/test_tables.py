@@ -106,7 +106,7 @@ def test_numbers_are_rounded_as_python_rounds_them(files):
         ("1,oops,3\n4,5,6\n", 'line 1: "oops", in column 2, is not a number'),
         ("a,oops,3\nb,5,6\n", 'line 1: "oops", in column 2, is not a number'),
         ("oops,2,3\n4,5,6\n", 'line 1: the row starts with "oops", but line 2 with a plain number'),
-        ("NA,2\nNA,3\n", 'line 1: "NA", in column 1, is not a number; write NaN'),
+        ("NA,2\nNA,3\n", 'line 1: "NA", in column 1, is not a number; --missing nan'),
         ("NA,NA\n1,2\n", 'line 1: "NA"'),
         ("1,2\n#N/A,3\n", 'line 2: "#N/A"'),
         ("1,2\n###,3\n", 'line 2: "###"'),

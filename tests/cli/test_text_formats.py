@@ -74,7 +74,7 @@ def test_values(files, text, values):
         (octave("matrix", "# rows: 99999;# columns: 99999;1"), "cannot hold"),
         (octave("range", "# base, limit, increment;1 Inf 1"), "no end"),
         (octave("range", "# base, limit, increment;1 1e15 1"), "as a dense matrix"),
-        (octave("string", "# elements: 1;# length: 1;a"), 'x is of Octave\'s type "string"'),
+        (octave("string", "# elements: 1;# length: 1;a"), 'x is of the type "string"'),
         (octave("cell", "# rows: 1;# columns: 1;" + ONE), 'type "cell"'),
         ("ARMA_MAT_TXT_FN008\n2 2\n1 2\n3\n", "line 4: the line ends where"),
         ("ARMA_MAT_TXT_FN008\n1 1\n1\n2\n", "line 4: the file is too long"),
@@ -94,5 +94,5 @@ def test_a_name_picks_a_variable_and_never_a_part_of_one(files):
     )
     assert_same(files.read("a:X"), [[2]])
     assert files.refusal("a:x") == "a:x: it has no variable of that name, only s, c, t, X"
-    assert "only Octave's text" in files.refusal(files.write("1\n", "b") + ":x")
+    assert "no named parts" in files.refusal(files.write("1\n", "b") + ":x")
     assert_same(files.read(files.write("3\n", "a:X")), [[3]])

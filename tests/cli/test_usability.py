@@ -105,7 +105,7 @@ def test_every_command_has_examples_that_are_not_wrong_usage(files, monkeypatch)
         ("--server x ge", "gemm gemv ger get"),
         ("gemm a --tr", "--trans-a --trans-b"),
         ("trsm --uplo ", "u l"),
-        ("show --format = m", "mtx"),
+        ("show --format = m", "mtx mat"),
         ("gemm a", ""),
         ("gemm @w", "@weights"),
         ("rm w", "weights"),

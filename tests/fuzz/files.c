@@ -2,6 +2,7 @@
  * its content. A matrix that is read must be readable to its last element, and must read back the
  * same after it is written as text. */
 #include "client/formats/input.h"
+#include "client/formats/mat_layout.h"
 #include "client/formats/text.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -23,6 +24,8 @@ static bool parse(inputs *in, loaded_file file, const file_flags *flags)
     failure error = {0};
     file.source.reporter = &nobody;
     file.source.error = &error;
+    /* A sparse matrix or a range of a few bytes must not use up the machine's memory. */
+    file.source.memory_bytes = MIB;
     *in = (inputs){.count = 1};
     const bool is_read = inputs_parse(in, &file, flags) == STATUS_OK;
     assert(is_read || *error.message);
@@ -57,12 +60,27 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const file_flags choices[] = {{0},
                                          {"2x3", "f32", "col"},
                                          {.decimal = "comma", .row_names = "yes"},
-                                         {.delimiter = "space", .skip_lines = "1"}};
+                                         {.delimiter = "space", .skip_lines = "1"},
+                                         {.missing = "nan"},
+                                         {.columns = {"2-,x,1"}},
+                                         {.columns = {"2"}, .missing = "nan"},
+                                         {.delimiter = "auto"}};
     if (size == 0)
         return 0;
-    const char *content = (const char *)data + 1;
-    const loaded_file file = {{data[0] & 4 ? "a.fbin" : "a", {content, content + size - 1}},
-                              data[0] & 8 ? "x" : NULL};
+    const char *start = (const char *)data + 1;
+    const span content = {start, start + size - 1};
+    loaded_file file = {.source = {"a", content}, .variable = data[0] & 8 ? "x" : NULL};
+    snprintf(file.file_name, sizeof file.file_name, "%s",
+             data[0] & 16   ? "a.fbin"
+             : data[0] & 32 ? "a.mat"
+                            : "a");
+    /* The libraries behind these formats are not ours to fuzz, but finding the variables is. */
+    if (mat_layout_version_5(content) == MAT_WHOLE)
+        assert(mat_layout_compressed(content, data[0] / 64).end <= content.end ||
+               span_bytes(mat_layout_compressed(content, data[0] / 64)) == 0);
+    if (mat_layout_version_5(content) != MAT_NONE || mat_layout_version_4(content) == MAT_WHOLE ||
+        span_has(content, "HDF"))
+        return 0;
     inputs in;
     const matrix *m = in.matrices;
     if (parse(&in, file, &choices[data[0] % COUNT_OF(choices)]) && !m->layers &&
@@ -70,12 +88,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_round_trip(m);
     inputs_release(&in);
     return 0;
-}
-
-/* This replaces the size of the RAM, so that a sparse matrix or a range of a few bytes does not use
- * up the machine's memory. */
-int64_t small_ram_bytes(void) __asm__("__wrap_machine_usable_ram_bytes");
-int64_t small_ram_bytes(void)
-{
-    return MIB;
 }

@@ -40,12 +40,44 @@ static void save_files(void)
     SAVE_FILE("\0ARMA_MAT_TXT_FN008\n1 2\n1 2\n");
     SAVE_FILE("\0ARMA_MAT_BIN_IS002\n1 2\n\1\0\2\0");
     SAVE_FILE("\1\x0c\0\0\0ghijklmnopqr\x0c\0\0\0\x0c\0\0\0ghijklmnopqr\x0c\0\0\0");
-    SAVE_FILE("\4\1\0\0\0\1\0\0\0wxyz");
+    SAVE_FILE("\x10\1\0\0\0\1\0\0\0wxyz");
+    SAVE_FILE("\5# x,y,z\n1.5 - 2im,True,3\n");
+    SAVE_FILE("\6id,x,Total\na,,NA\nTotal,1,word\n");
+    SAVE_FILE("\0\xff\xfe\x31\0\t\0\x32\0\n\0");
+    SAVE_FILE(
+        "\0\x37\0\0\0\0\0\0\0{\"x\":{\"dtype\":\"BF16\",\"shape\":[1],\"data_offsets\":[0,2]}}ab");
+    SAVE_FILE("\0\x33\0\0\0\1\0\0\0\1\0\0\0\0\0\0\0\2\0\0\0x\0ab");
+    SAVE_FILE("\0\x1f\x8b\x08\0\0\0\0\0\0\3\x33\xe4\2\0\x53\xfc\x51\x67\2\0\0\0");
+}
+
+#define SAVE_MEMBERS(text) save("archives", text, sizeof(text) - 1)
+/* The type has three letters and the shape seven, which gives the header its length. */
+#define NPY(type, shape) \
+    "\x93NUMPY\1\0\x38\0{'descr':'" type "','fortran_order':False,'shape':(" shape ")}\n"
+#define SPARSE(format) NPY("|S3", "       ") format "\f" NPY("|u1", "2,     ") "\2\2\f"
+#define PAIR(values) NPY("|i1", "2,     ") values "\f"
+
+static void save_archives(void)
+{
+    SAVE_MEMBERS("\0<w><sheet name='a' r:id='1'/><calcPr fullCalcOnLoad='1'/></w>\f"
+                 "<Relationship Id='1' Type='/worksheet' Target='s'/>\f"
+                 "<s><row r='1'><c t='s'><v>0</v></c><c s='1'><v>1</v></c><c "
+                 "t='inlineStr'><is><t>a</t></is></c></row>"
+                 "<row><c r='A2'><f/><v>1.5</v></c><c r='C2' t='b'><v>1</v></c></row></s>\f"
+                 "<sst><si><t>x</t><rPh><t>y</t></rPh></si></sst>\f"
+                 "<s><numFmt numFmtId='164' formatCode='[Red]\"a\"yy'/><cellXfs><xf/><xf "
+                 "numFmtId='164'/></cellXfs></s>");
+    SAVE_MEMBERS("\1" SPARSE("csr") PAIR("ab") PAIR("\0\1") NPY("|i1", "3,     ") "\0\1\2");
+    SAVE_MEMBERS("\1" SPARSE("bsr") NPY("|i1", "2, 1, 2") "abcd\f" PAIR("\0\0")
+                     NPY("|i1", "3,     ") "\0\1\2");
+    SAVE_MEMBERS("\2" SPARSE("coo") PAIR("ab") PAIR("\0\1") PAIR("\1\1"));
+    SAVE_MEMBERS("\3" SPARSE("dia") NPY("|i1", "2, 2   ") "abcd\f" PAIR("\0\xff"));
 }
 
 int main(void)
 {
     save_files();
+    save_archives();
     char message[MAX_ENCODED_BYTES];
     const named_matrix named = {{"", "name"}, FIRST_TYPE_CONSTANT, LAYOUT_COL, 2, 2, 2, true,
                                 false};

@@ -49,6 +49,7 @@ status run_kick(command_context *ctx);
 /* convert.c */
 status run_random(command_context *ctx);
 status run_show(command_context *ctx);
+status run_list_file(command_context *ctx);
 
 /* bench.c, info.c and run.c */
 status run_bench(command_context *ctx);

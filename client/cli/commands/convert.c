@@ -1,9 +1,10 @@
-/* The commands that compute nothing on the daemon: random, show and convert. */
+/* The commands that compute nothing on the daemon: random, show, convert, and info for a file. */
 #include "client/cli/commands/commands.h"
 #include "client/cli/messages.h"
 #include "client/cli/resident.h"
 #include "client/cli/steps.h"
 #include "protocol/call/philox.h"
+#include "protocol/os/log_line.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -50,11 +51,11 @@ status run_random(command_context *ctx)
         message_print("using --seed %" PRIu64, a->seed);
     }
     like.row_major |= like.encoding.kind == 'q';
-    if (steps_open_output(ctx, &like, NULL) != STATUS_OK)
+    if (results_open_first(ctx, &like, NULL) != STATUS_OK)
         return ctx->error.code;
     if (!ctx->results[0].name) {
         fill_randomly(context_result(ctx), a->seed);
-        return steps_commit(ctx);
+        return results_commit(ctx);
     }
     like.name = ctx->results[0].name;
     if (matrix_allocate(&like, &ctx->error) != STATUS_OK)
@@ -62,11 +63,36 @@ status run_random(command_context *ctx)
     fill_randomly(&like, a->seed);
     const status result = resident_copy(ctx, context_result(ctx), &like);
     matrix_release(&like);
-    return result != STATUS_OK ? result : steps_commit(ctx);
+    return result != STATUS_OK ? result : results_commit(ctx);
 }
 
 status run_show(command_context *ctx)
 {
-    return steps_open_output_for(ctx, &ctx->inputs.matrices[0]) != STATUS_OK ? ctx->error.code
-                                                                             : steps_commit(ctx);
+    return results_open_for(ctx, &ctx->inputs.matrices[0]) != STATUS_OK ? ctx->error.code
+                                                                        : results_commit(ctx);
+}
+
+/* A name from a file may hold any bytes, including tabs and line ends. */
+__attribute__((format(printf, 2, 3))) static void print_field(char after, const char *format, ...)
+{
+    char line[LINE_BYTES_MAX];
+    va_list values;
+    va_start(values, format);
+    printf("%s%c", format_line(line, format, values), after);
+    va_end(values);
+}
+
+status run_list_file(command_context *ctx)
+{
+    catalog parts = {0};
+    const status result = inputs_list(&parts, ctx->arguments.words[0], &ctx->arguments.files,
+                                      &(reporter){.note = message_print}, &ctx->error);
+    ctx->misused = result != STATUS_OK && *ctx->error.argument;
+    for (int64_t i = 0; i < parts.count && result == STATUS_OK; i++) {
+        print_field('\t', "%s", parts.entries[i].name);
+        print_field('\t', "%s", shape_format(&parts.entries[i].shape).text);
+        print_field('\n', "%s", parts.entries[i].type.text);
+    }
+    catalog_free(&parts);
+    return result != STATUS_OK ? result : steps_flush(ctx);
 }

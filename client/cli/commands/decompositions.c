@@ -117,6 +117,8 @@ status run_qr(command_context *ctx)
 {
     matrix *a = &ctx->inputs.matrices[0];
     const int64_t size = min64(a->rows, a->cols);
+    results_name(ctx, (const char *[MAX_RESULTS]){"r", "q"},
+                 (const char **[MAX_RESULTS]){NULL, &ctx->arguments.q_factor});
     work_open_result(ctx, 0, ctx->arguments.output, work_shape(ctx, size, a->cols));
     work_open_result(ctx, 1, ctx->arguments.q_factor, work_shape(ctx, a->rows, size));
     matrix q = work_load(ctx, a, a->rows);
@@ -156,6 +158,8 @@ status run_eigh(command_context *ctx)
     if (work_require_square(ctx, a, "; svd takes any shape") != STATUS_OK)
         return ctx->error.code;
     const matrix values_shape = work_vector_shape(type_real(context_type(ctx)), a->rows);
+    results_name(ctx, (const char *[MAX_RESULTS]){"w", "v"},
+                 (const char **[MAX_RESULTS]){NULL, &ctx->arguments.vectors});
     work_open_result(ctx, 0, ctx->arguments.output, values_shape);
     work_open_result(ctx, 1, ctx->arguments.vectors, work_shape(ctx, a->rows, a->rows));
     const matrix v = load_hermitian(ctx), w = work_new(ctx, values_shape);
@@ -218,6 +222,8 @@ status run_eig(command_context *ctx)
     matrix *a = &ctx->inputs.matrices[0];
     if (work_require_square(ctx, a, "; svd takes any shape") != STATUS_OK)
         return ctx->error.code;
+    results_name(ctx, (const char *[MAX_RESULTS]){"w", "v"},
+                 (const char **[MAX_RESULTS]){NULL, &ctx->arguments.vectors});
     /* The results' type is not known yet, so they are opened last. A name needs a running daemon.
      */
     if (resident_is_name(ctx->arguments.output) || resident_is_name(ctx->arguments.vectors))
@@ -260,6 +266,8 @@ status run_svd(command_context *ctx)
 {
     matrix *a = &ctx->inputs.matrices[0];
     const arguments *given = &ctx->arguments;
+    results_name(ctx, (const char *[MAX_RESULTS]){"s", "u", "vt"},
+                 (const char **[MAX_RESULTS]){NULL, &ctx->arguments.u, &ctx->arguments.vt});
     const bool with_vectors = given->u || given->vt || context_checks(ctx);
     const int64_t size = min64(a->rows, a->cols), vectors = with_vectors ? size : 0;
     const matrix values_shape = work_vector_shape(type_real(context_type(ctx)), size);

@@ -1,5 +1,5 @@
-/* The info command. It prints each address that it tries, and then describes the daemon or says
- * what to do. */
+/* The info command. With no file, it prints each address that it tries, and then describes the
+ * daemon or says what to do. */
 #include "client/cli/commands/commands.h"
 #include "client/cli/steps.h"
 #include "client/lib/server_list.h"
@@ -138,6 +138,11 @@ static void describe(const command_context *ctx)
 status run_info(command_context *ctx)
 {
     static server_list list;
+    if (ctx->arguments.word_count > 0)
+        return run_list_file(ctx);
+    const char *unexpected = arguments_unexpected_flag(&ctx->arguments, FLAG(SERVER));
+    if (unexpected)
+        return context_misuse(ctx, "info does not take --%s without a file", unexpected);
     if (server_list_build(ctx->arguments.server, &list, &ctx->error) != STATUS_OK)
         return ctx->error.code;
     const status found = try_each_and_report(&list, &ctx->daemon);

@@ -30,7 +30,7 @@ static status open_result(command_context *ctx, matrix result)
 {
     result.encoding = encoding_of(context_type(ctx));
     if (operands_check_addend(&ctx->inputs, &ctx->arguments, &result, &ctx->error) == STATUS_OK)
-        return steps_open_output(ctx, &result, addend_of(ctx));
+        return results_open_first(ctx, &result, addend_of(ctx));
     ctx->misused = *ctx->error.argument;
     return ctx->error.code;
 }
@@ -170,7 +170,7 @@ status run_trsm(command_context *ctx)
                                                            : "; try --side l");
     x.encoding = encoding_of(context_type(ctx));
     x.row_major = a->row_major;
-    if (steps_open_output(ctx, &x, b) != STATUS_OK ||
+    if (results_open_first(ctx, &x, b) != STATUS_OK ||
         steps_convert(ctx, a, a->row_major) != STATUS_OK ||
         triangle_inspect(ctx, a, given->uplo, is_unit) != STATUS_OK)
         return ctx->error.code;

@@ -41,7 +41,7 @@ static status update(command_context *ctx, family_id family)
     like.encoding = encoding_of(context_type(ctx));
     like.row_major = first->row_major;
     if (prepare(ctx, true, ctx->inputs.count - 1) != STATUS_OK ||
-        steps_open_output(ctx, &like, last) != STATUS_OK ||
+        results_open_first(ctx, &like, last) != STATUS_OK ||
         steps_compute(ctx, call_on_inputs(ctx, family, context_result(ctx)->data)) != STATUS_OK)
         return ctx->error.code;
     return steps_finish(ctx,
@@ -54,7 +54,7 @@ static status update(command_context *ctx, family_id family)
 
 static status open_value(command_context *ctx, element_type type)
 {
-    return steps_open_output(
+    return results_open_first(
         ctx, &(matrix){.rows = 1, .cols = 1, .row_major = true, .encoding = encoding_of(type)},
         NULL);
 }
