@@ -71,9 +71,11 @@ static status pick_only_matrix(const source *s, const catalog *c, const catalog_
     if (matrices == 0)
         return source_fail(s, 0, "none of its %ss (%s) is a matrix of numbers", c->item,
                            list_names(c).text);
+    const char *quote = strpbrk((*out)->name, " ()&") ? "'" : "";
     if (matrices > 1)
-        return source_fail(s, 0, "it holds %" PRId64 " %ss (%s); pick one, as in %s:%s", c->count,
-                           c->item, list_names(c).text, s->name, (*out)->name);
+        return source_fail(s, 0, "it holds %" PRId64 " %ss (%s); pick one, as in %s:%s%s%s",
+                           c->count, c->item, list_names(c).text, s->name, quote, (*out)->name,
+                           quote);
     s->reporter->note("%s: took %s, the only one of its %" PRId64
                       " %ss that is a matrix of numbers",
                       s->name, (*out)->name, c->count, c->item);

@@ -62,7 +62,8 @@ static status refuse_empty(const reading *r, int64_t line, int64_t col)
 {
     const bool is_corner = line == r->layout.first_line && col < r->layout.margin;
     return source_fail(r->source, line, "column %" PRId64 " is empty; %s", col + 1,
-                       is_corner ? "if this line is a header, add --skip-lines and --row-names yes"
+                       is_corner ? "if this line is a header, add --skip-lines and --row-names "
+                                   "yes, or else --missing nan"
                        : r->rows.delimiter == '\t'
                            ? "--missing nan reads it as NaN, or if the tabs only align columns, "
                              "add --delimiter space"

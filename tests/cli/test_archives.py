@@ -206,6 +206,11 @@ def test_what_pandas_writes_to_a_sheet(files, options):
     assert_same(files.read("a.xlsx"), MATRIX)
 
 
+def test_numbers_that_a_sheet_stores_as_text(files):
+    pandas.DataFrame({"x": ["1.5", np.inf], "y": [2, "3"]}).to_excel("a.xlsx", index=False)
+    assert_same(files.read("a.xlsx"), [[1.5, 2], [np.inf, 3]])
+
+
 @pytest.mark.parametrize("name", ["a.csv", "a.csv.gz", "a.zip", "a.xlsx"])
 def test_a_data_frame_with_words_dates_and_gaps(files, name):
     frame = pandas.DataFrame(

@@ -22,10 +22,10 @@ def test_matlab_variables(files, version):
     large = np.arange(60000.0).reshape(200, 300)
     dense = {"a": MATRIX, "z": MATRIX * (1 + 2j), "f": MATRIX.astype("f4"), "large": large}
     dense |= {"i": np.array([[1, -2]], "i2"), "b": MATRIX > 2, "zf": MATRIX.astype("c8") * 1j}
-    stored = {"p": MATRIX, "q": MATRIX * 1j, "zeros": 0 * MATRIX}
+    stored = {"p": MATRIX, "q": MATRIX * 1j}
     if version != "4":
         dense["e"] = np.zeros((0, 3))
-        stored["r"] = MATRIX > 2
+        stored |= {"r": MATRIX > 2, "zeros": 0 * MATRIX}
     variables = dense | {name: sparse.csc_matrix(values) for name, values in stored.items()}
     scipy_io.savemat("a.mat", variables | {"t": "text"}, **VERSIONS[version])
     for name, values in (dense | stored).items():
@@ -163,6 +163,10 @@ def test_netcdfs_packed_values_are_unpacked(files):
         file["t"].attrs.update(scale_factor=0.5, add_offset=[10.0], _FillValue=np.int16(-999))
     assert_same(files.read("a.nc"), [[11, np.nan, 12]])
     assert "scale_factor" in files.notes and "as NaN" in files.notes
+    with h5py.File("a.nc", "w") as file:
+        file.attrs["_NCProperties"] = "version=2"
+        file.create_dataset("t", (2,), "f4", fillvalue=9.96921e36)[0] = 1
+    assert_same(files.read("a.nc"), [1, np.nan])
 
 
 def test_a_pipe_or_compression_leaves_no_temporary_file(cli, files, monkeypatch):

@@ -56,6 +56,15 @@ def assert_product(pair, ranks, words, wanted):
     return said
 
 
+def test_ranks_read_their_shares_from_inside_a_container(pair):
+    h5py = pytest.importorskip("h5py")
+    a, b = np.arange(35.0).reshape(5, 7), np.arange(21.0).reshape(7, 3)
+    np.savez("a.npz", other=b, a=a)
+    with h5py.File("b.h5", "w") as file:
+        file.update(other=a, b=b)
+    assert_product(pair, 2, "a.npz:a b.h5:b --block 2", a @ b)
+
+
 @pytest.mark.parametrize("dtype", TYPES)
 @pytest.mark.parametrize("ranks", [1, 3, 4])
 def test_each_daemon_does_its_ranks_part(pair, ranks, dtype):
@@ -158,8 +167,9 @@ def test_a_rank_that_is_killed_ends_the_job_with_no_output(folder):
         ("a absent -o c.npy", 1, "cannot read absent: No such file"),
         ("a cut -o c.npy", 1, "cut: it is truncated"),
         ("a a -o c.npy", 1, "3 columns against 2 rows; try --trans-b t"),
-        ("a text -o c.npy", 1, "text is text or in pieces"),
-        ("a a --trans-b t -o c.csv", 1, "cannot write text together"),
+        ("a text -o c.npy", 1, "text is text, compressed or in pieces"),
+        ("a a --trans-b t -o c.csv", 1, "cannot write that format together"),
+        ("a a --trans-b t -o c.npy.gz", 1, "cannot write that format together"),
         ("a a --trans-b t -o absent/c.npy", 1, "cannot write absent/c.npy: No such file"),
         ("long long --trans-b t -o c.npy", 1, "limit on a size is 2^30"),
         ("a a", 2, "usage: gpublas-mpi gemm A B [C] -o OUT"),

@@ -2,6 +2,7 @@
  * changed archive, so the input is the members, with a form feed between each two, and is packed
  * here. Its first byte chooses their names. */
 #include "client/formats/input.h"
+#include "tests/fuzz/foreign_formats.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <archive.h>
@@ -46,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {"format.npy", "shape.npy", "data.npy", "indices.npy", "indptr.npy"},
         {"format.npy", "shape.npy", "data.npy", "row.npy", "col.npy"},
         {"format.npy", "shape.npy", "data.npy", "offsets.npy", "other"}};
-    if (size == 0)
+    if (size == 0 || mentions_foreign_format((span){(const char *)data, (const char *)data + size}))
         return 0;
     char *zip = NULL;
     size_t bytes = 0;
@@ -60,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     inputs in = {.count = 1};
     const matrix *m = in.matrices;
     if (inputs_parse(&in, &file, &(file_flags){.missing = "nan"}) != STATUS_OK)
-        assert(*error.message && error.code != STATUS_UNSUPPORTED);
+        assert(*error.message && !strstr(error.message, "needs libarchive"));
     else if (matrix_count(m) > 0)
         matrix_get(m, m->rows - 1, m->cols - 1, 0);
     inputs_release(&in);

@@ -4,6 +4,7 @@
 #include "client/formats/input.h"
 #include "client/formats/mat_layout.h"
 #include "client/formats/text.h"
+#include "tests/fuzz/foreign_formats.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <assert.h>
@@ -74,12 +75,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
              data[0] & 16   ? "a.fbin"
              : data[0] & 32 ? "a.mat"
                             : "a");
-    /* The libraries behind these formats are not ours to fuzz, but finding the variables is. */
+    /* matio is not ours to fuzz, but finding a MATLAB file's variables is. */
     if (mat_layout_version_5(content) == MAT_WHOLE)
         assert(mat_layout_compressed(content, data[0] / 64).end <= content.end ||
                span_bytes(mat_layout_compressed(content, data[0] / 64)) == 0);
     if (mat_layout_version_5(content) != MAT_NONE || mat_layout_version_4(content) == MAT_WHOLE ||
-        span_has(content, "HDF"))
+        mentions_foreign_format(content))
         return 0;
     inputs in;
     const matrix *m = in.matrices;

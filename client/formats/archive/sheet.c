@@ -92,11 +92,15 @@ static status append_value(reading *r, span value)
     if (strcmp(r->type, "b") == 0)
         return source_append(s, &r->texts,
                              span_of(is_one_of(*value.start, "1t") ? "TRUE" : "FALSE"));
+    const bool is_number = number_parse(value, 0, &(number){0}) && !span_has(value, ",");
+    /* Quotes would make a row's name of a number that is stored as text, or of "inf". */
+    const bool starts_later_row = r->last.row > 0 && r->last.row < r->at.row;
     if (*r->type && strcmp(r->type, "n") != 0)
-        return append_quoted(r, "", value);
+        return is_number && starts_later_row ? source_append(s, &r->texts, value)
+                                             : append_quoted(r, "", value);
     if (workbook_is_date_style(r->book, r->style))
         return append_quoted(r, "a date or time, ", value);
-    if (!number_parse(value, 0, &(number){0}) || span_has(value, ","))
+    if (!is_number)
         return source_fail(s, r->at.row, "it is damaged: \"%s\" stands for a number",
                            span_excerpt(value).text);
     return source_append(s, &r->texts, value);

@@ -123,9 +123,22 @@ static int64_t unpack(const matrix *from, const packing *p, const matrix *to)
     return missing;
 }
 
+/* With no attribute for it, NetCDF still marks unwritten values, except in bytes. */
+static double default_fill(hid_t data, const matrix *m)
+{
+    double fill = NAN;
+    H5D_fill_value_t kind;
+    if (m->encoding.bytes == 1 || H5Aexists_by_name(data, "/", "_NCProperties", H5P_DEFAULT) <= 0)
+        return NAN;
+    scoped_id layout = H5Dget_create_plist(data);
+    if (H5Pfill_value_defined(layout, &kind) >= 0 && kind == H5D_FILL_VALUE_USER_DEFINED)
+        H5Pget_fill_value(layout, H5T_NATIVE_DOUBLE, &fill);
+    return fill;
+}
+
 static status apply_packing(const source *s, hid_t data, matrix *m)
 {
-    packing p = {1, 0, NAN, NAN};
+    packing p = {1, 0, default_fill(data, m), NAN};
     h5_number_attribute(data, "scale_factor", &p.scale);
     h5_number_attribute(data, "add_offset", &p.offset);
     h5_number_attribute(data, "_FillValue", &p.fill);

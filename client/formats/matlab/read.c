@@ -242,6 +242,10 @@ static status read_variable(const source *s, mat_t *file, matvar_t *variable,
     const span stream = Mat_GetVersion(file) == MAT_FT_MAT5
                             ? mat_layout_compressed(s->content, entry->key)
                             : span_of("");
+    if (is_sparse && Mat_GetVersion(file) == MAT_FT_MAT4 && v->dims[0] == 1)
+        return source_fail(
+            s, 0,
+            "matio cannot read a sparse matrix of only zeros from version 4; save it with -v7");
     if (is_sparse &&
         (verify_stream(s, stream) != STATUS_OK || load_values(s, file, variable, v) != STATUS_OK))
         return STATUS_ARGUMENT;
