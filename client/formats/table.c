@@ -22,8 +22,8 @@ typedef struct {
     unsigned mark_spelling;
     bool mark_is_certain; /* not every number with it is like 1,234 */
     spelling_counts spelling;
-    /* These count the values that fit the pattern 1.5 +2j, and the imaginary ones with a sign. */
-    int64_t alternating, signed_imaginary;
+    /* A second part is an imaginary number in a column of even number, as in the pair 1.5 +2j. */
+    int64_t complex_count, second_parts, signed_second_parts;
 } reading;
 
 static const char *hint_for(const reading *r, const cell *c, int64_t col)
@@ -157,14 +157,18 @@ static status check_spelling(reading *r, span text, const number *value)
 static void count_spelling(reading *r, int64_t index, span text, const number *value)
 {
     spelling_counts *counts = &r->spelling;
-    const bool is_integer = number_is_plain_integer(value), is_first_row = r->row_count == 0;
-    *(is_first_row ? &counts->first_row_integers : &counts->later_integers) += is_integer;
-    *(is_first_row ? &counts->first_row_booleans : &counts->later_booleans) +=
-        (value->spelling & SPELT_BOOLEAN) != 0;
-    counts->first_column_integers += index == 0 && is_integer;
-    const bool is_imaginary = value->spelling & SPELT_IMAGINARY;
-    r->alternating += index % 2 == 0 ? value->part_count == 1 : is_imaginary;
-    r->signed_imaginary += is_imaginary && is_one_of(*text.start, "+-");
+    const bool is_first_row = r->row_count == 0;
+    if (number_is_plain_integer(value)) {
+        ++*(is_first_row ? &counts->first_row_integers : &counts->later_integers);
+        counts->first_column_integers += index == 0;
+    } else if (value->spelling & SPELT_BOOLEAN) {
+        ++*(is_first_row ? &counts->first_row_booleans : &counts->later_booleans);
+    } else if (value->part_count > 1) {
+        const bool is_second_part = index % 2 == 1 && (value->spelling & SPELT_IMAGINARY);
+        r->complex_count++;
+        r->second_parts += is_second_part;
+        r->signed_second_parts += is_second_part && is_one_of(*text.start, "+-");
+    }
 }
 
 /* The values are real until one is not. */
@@ -186,7 +190,9 @@ static status append(reading *r, const number *value)
 
 static bool parse_cell(const reading *r, const cell *c, number *out)
 {
-    const cell_kind kind = csv_classify_cell(c, table_grouping(r->options), out);
+    if (number_parse(c->text, table_grouping(r->options), out))
+        return true;
+    const cell_kind kind = csv_classify_cell(c, 0, out);
     if (kind == CELL_NUMBER)
         return true;
     *out = (number){{NAN}, 1, SPELT_OTHERWISE};
@@ -279,10 +285,10 @@ static status read_rows(reading *r)
 static void join_complex_pairs(reading *r, matrix *m)
 {
     const reporter *to = r->source->reporter;
-    if (r->alternating < r->count || m->cols % 2 != 0 || r->options->delimiter ||
-        r->options->columns)
+    if (2 * r->second_parts != r->count || r->complex_count != r->second_parts ||
+        r->options->delimiter || r->options->columns)
         return;
-    if (r->rows.delimiter != BLANKS || r->signed_imaginary < r->count / 2) {
+    if (r->rows.delimiter != BLANKS || r->signed_second_parts < r->second_parts) {
         to->note("%s: took its real and imaginary columns as separate numbers; a complex one is "
                  "written 1+2j",
                  m->name);

@@ -258,7 +258,8 @@ def test_a_sheet_as_other_programs_write_it(files):
         pathlib.Path("a.xlsx").write_bytes(zipped(members))
         return "a.xlsx"
 
-    row = '<x:row><x:c><x:f>1+1</x:f><x:v>2</x:v></x:c><x:c t="inlineStr"><x:is><x:t>1.5</x:t></x:is></x:c></x:row>'
+    row = "<x:row><x:c><x:f>1+1</x:f><x:v>2</x:v></x:c>"
+    row += '<x:c t="inlineStr"><x:is><x:t>1.5</x:t></x:is></x:c></x:row>'
     assert_same(files.read(save(row * 2)), [[2, 1.5]] * 2)
     assert "not been computed" in files.refusal(save(row.replace(">2<", ">0<")))
     assert "damaged" in files.refusal(save(row[:-3]))

@@ -1,6 +1,5 @@
 """The binary files that gpublas-cli reads, and those that it names and refuses."""
 
-import io
 import json
 import os
 import pathlib

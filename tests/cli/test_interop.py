@@ -54,8 +54,8 @@ def test_octaves_binary_formats(files, option):
     values = {"a": MATRIX, "z": MATRIX * (1 + 2j), "p": MATRIX * (MATRIX > 2), "x": [[7]]}
     if option != "-v4":
         values |= {"f": MATRIX, "i": [[1, -2]], "b": MATRIX > 2, "q": MATRIX * 1j}
-    octave(f"""a = [1.5 2 3; 4 5 -6.25]; z = a * (1 + 2i); p = sparse(a .* (a > 2)); x = 7; t = 'text';
-        f = single(a); i = int16([1 -2]); b = a > 2; q = sparse(a * 1i);
+    octave(f"""a = [1.5 2 3; 4 5 -6.25]; z = a * (1 + 2i); p = sparse(a .* (a > 2));
+        x = 7; t = 'text'; f = single(a); i = int16([1 -2]); b = a > 2; q = sparse(a * 1i);
         save {option} all t {" ".join(values)}""")
     for name, wanted in values.items():
         assert_same(np.atleast_2d(files.read(f"all:{name}")), wanted)

@@ -2,6 +2,7 @@
  * changed archive, so the input is the members, with a form feed between each two, and is packed
  * here. Its first byte chooses their names. */
 #include "client/formats/input.h"
+#include "client/formats/modules.h"
 #include "tests/fuzz/foreign_formats.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -61,7 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     inputs in = {.count = 1};
     const matrix *m = in.matrices;
     if (inputs_parse(&in, &file, &(file_flags){.missing = "nan"}) != STATUS_OK)
-        assert(*error.message && !strstr(error.message, "needs libarchive"));
+        assert(*error.message && module_load(MODULE_ARCHIVE, "a", &error));
     else if (matrix_count(m) > 0)
         matrix_get(m, m->rows - 1, m->cols - 1, 0);
     inputs_release(&in);

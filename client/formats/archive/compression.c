@@ -92,7 +92,8 @@ static status read_all(const source *s, struct archive *a, byte_buffer *out)
 {
     const int64_t limit = source_memory_bytes(s), step_bytes = min64(STEP_BYTES, limit / 16);
     struct archive_entry *entry;
-    if (archive_read_open_memory(a, s->content.start, span_bytes(s->content)) != ARCHIVE_OK)
+    if (archive_read_open_memory2(a, s->content.start, span_bytes(s->content), STEP_BYTES) !=
+        ARCHIVE_OK)
         return refuse_stream(s, a);
     const int code = archive_read_next_header(a, &entry);
     if ((code != ARCHIVE_OK && code != ARCHIVE_EOF) || archive_filter_count(a) < 2)

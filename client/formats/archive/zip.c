@@ -6,6 +6,9 @@
 #include <archive_entry.h>
 #include <locale.h>
 
+/* libarchive gets the checksum of a block of 4 GiB or more wrong. */
+enum { BLOCK_BYTES = 64 * MIB };
+
 typedef struct {
     const source *source;
     struct archive *archive;
@@ -26,8 +29,8 @@ static status open_reader(const source *s, zip_reader *z)
 {
     *z = (zip_reader){s, archive_read_new(), NULL, -1};
     archive_read_support_format_zip_seekable(z->archive);
-    if (archive_read_open_memory(z->archive, s->content.start, span_bytes(s->content)) !=
-        ARCHIVE_OK)
+    if (archive_read_open_memory2(z->archive, s->content.start, span_bytes(s->content),
+                                  BLOCK_BYTES) != ARCHIVE_OK)
         return source_fail(
             s, 0, "its zip archive is truncated or damaged: it has no directory at its end");
     return STATUS_OK;
