@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Loads a daemon of its own with many connections, checks every answer, and kills clients at
-random. It fails after a wrong answer, an error, or memory that grows or does not come back.
-It needs a build."""
+"""Loads a daemon of its own with many connections, checks every answer, and kills and kicks
+clients at random. It fails after a wrong answer, an error, or memory that grows or does not come back.
+It needs a build, and openssl."""
 
 import argparse
 import collections
@@ -21,7 +21,9 @@ from pathlib import Path
 from typing import Any
 
 PROCESSES = 20
-KINDS = ("connect", "small", "queued", "shared", "large")
+KINDS = ("connect", "small", "queued", "shared", "solve", "large")
+KICKED = 3  # load_client's exit code
+KICK_INTERVAL_S = 5
 MOST_GROWTH = 1.1
 
 
@@ -33,16 +35,27 @@ class Daemon:
         (folder / "tokens").touch(0o600)
         (folder / "tokens").write_text((folder / "many").read_text() + (folder / "one").read_text())
         flags = ["--backend", backend, "--listen", self.socket, "--listen", "tcp://127.0.0.1:0"]
+        self.certificate, key = str(folder / "certificate"), str(folder / "key")
+        request = (
+            "req -x509 -newkey rsa:2048 -nodes -subj /CN=load -addext subjectAltName=IP:127.0.0.1"
+        )
+        subprocess.run(
+            ["openssl", *request.split(), "-keyout", key, "-out", self.certificate],
+            check=True,
+            capture_output=True,
+        )
+        flags += ["--listen", "tls://127.0.0.1:0", "--tls-cert", self.certificate, "--tls-key", key]
         with open(folder / "log", "w") as log:
             self.process = subprocess.Popen(
                 [str(build / "bin/gpublasd"), *flags, "--token-file", str(folder / "tokens")],
                 stderr=log,
             )
-        while not (found := re.search(r"listening on (tcp://\S+)\n", self.log())):
+        while not re.search(r"listening on tls://\S+\n", self.log()):
             if self.process.poll() is not None:
                 sys.exit(self.log())
             time.sleep(0.02)
-        self.tcp = found[1]
+        found = re.findall(r"listening on ((\w+)://\S+)", self.log())
+        self.addresses = {"unix": self.socket, **{link: address for address, link in found}}
 
     def log(self) -> str:
         return (self.folder / "log").read_text()
@@ -53,6 +66,12 @@ class Daemon:
             subprocess.check_output([cli, "status", "--json", "--server", self.socket])
         )
 
+    def kick(self, dice: random.Random) -> None:
+        """The client may have left by itself meanwhile."""
+        number = str(dice.choice(self.status()["clients"])["id"])
+        command = [str(self.build / "bin/gpublas-cli"), "kick", number, "--server", self.socket]
+        subprocess.run(command, capture_output=True, check=False)
+
     def memory_kib(self, kind: str = "RssAnon") -> int:
         """By default its own, without what clients share with it."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -62,11 +81,13 @@ class Daemon:
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
 
     def start_client(
-        self, user: str | None, output: str, *words: object
+        self, link: str, user: str, output: str, *words: object
     ) -> subprocess.Popen[bytes]:
-        environment = {**os.environ, "GPUBLAS_SERVER": self.tcp if user else self.socket}
-        if user:
+        """On the Unix socket, the user is the one who runs this."""
+        environment = {**os.environ, "GPUBLAS_SERVER": self.addresses[link]}
+        if link != "unix":
             environment["GPUBLAS_TOKEN_FILE"] = str(self.folder / user)
+            environment["GPUBLAS_TLS_CA"] = self.certificate
         command = [str(self.build / "bench/load_client"), *map(str, words)]
         with open(self.folder / output, "ab") as rounds:
             return subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=rounds)
@@ -98,30 +119,38 @@ def finish(clients: list[subprocess.Popen[bytes]]) -> None:
     for client in clients:
         if client.stdin:
             client.stdin.close()
-    if any(client.wait() != 0 for client in clients):
+    if any(client.wait() not in (0, KICKED) for client in clients):
         sys.exit("a client failed")
 
 
 def hold(daemon: Daemon, connections: int, seconds: float, rate: float, kills: bool) -> list[int]:
-    """Gives the daemon's memory, second by second. A fifth of the clients are on TCP."""
+    """Gives the daemon's memory, second by second. A fifth of the clients are on TCP, and a fifth
+    on TLS."""
     dice = random.Random(1)
 
     def start(number: int) -> subprocess.Popen[bytes]:
         words = ("mixed", connections // PROCESSES, rate / PROCESSES, dice.randrange(1 << 16))
-        return daemon.start_client("many" if number % 5 == 4 else None, "mixed", *words)
+        return daemon.start_client(
+            ["unix", "unix", "unix", "tcp", "tls"][number % 5], "many", "mixed", *words
+        )
 
     clients = [start(number) for number in range(PROCESSES)]
     samples, end = [], time.monotonic() + seconds
     while time.monotonic() < end:
         time.sleep(1)
-        if any(client.poll() is not None for client in clients):
+        if any(client.poll() not in (None, KICKED) for client in clients):
             sys.exit("a client failed")
         samples.append(daemon.memory_kib())
         if kills:
-            number = dice.randrange(PROCESSES)
-            clients[number].kill()
-            clients[number].communicate()
-            clients[number] = start(number)
+            if len(samples) % KICK_INTERVAL_S == 0:
+                daemon.kick(dice)
+            doomed = dice.choice(clients)
+            doomed.kill()
+            for number, client in enumerate(clients):
+                if client.returncode is None and client.pid != doomed.pid:
+                    continue
+                client.communicate()
+                clients[number] = start(number)
     finish(clients)
     return samples
 
@@ -131,7 +160,9 @@ def kib_per_connection(daemon: Daemon, connections: int) -> float:
     clients, sizes = [], []
     for count in (PROCESSES, connections):
         for _ in range(PROCESSES):
-            clients.append(daemon.start_client(None, "idle", "idle", count // PROCESSES, 0, 0))
+            clients.append(
+                daemon.start_client("unix", "", "idle", "idle", count // PROCESSES, 0, 0)
+            )
         while len((daemon.folder / "idle").read_text().splitlines()) < count:
             if any(client.poll() is not None for client in clients):
                 sys.exit("a client failed")
@@ -164,8 +195,8 @@ def endure(daemon: Daemon, seconds: float, rate: float) -> None:
     means = [statistics.mean(samples[i * fifth : (i + 1) * fifth]) / 1024 for i in range(5)]
     time.sleep(3)
     descriptors_left = max(daemon.descriptors() - descriptors, 0)
-    health = daemon.status()["health"]
-    print(f"\n1000 connections for {seconds:g} s, with {len(samples)} processes killed")
+    health, kicks = daemon.status()["health"], daemon.log().count("kicked by")
+    print(f"\n1000 connections for {seconds:g} s, with {len(samples)} kills and {kicks} kicks")
     rounds = sum(len(times[kind]) for kind in KINDS[1:])
     print(f"{rounds} checked rounds, {health['calls']} calls, no wrong answer")
     print("MiB in each fifth of the time:", *(f"{mean:.1f}" for mean in means), flush=True)
@@ -183,7 +214,7 @@ def products_a_second(
     daemon: Daemon, users: dict[str, tuple[int, int]], seconds: float
 ) -> dict[str, float]:
     clients = [
-        daemon.start_client(user, f"{user}.out", "product", *load, 0)
+        daemon.start_client("tcp", user, f"{user}.out", "product", *load, 0)
         for user, load in users.items()
     ]
     time.sleep(seconds / 2)

@@ -3,8 +3,10 @@
  *   load_client mixed CONNECTIONS RATE SEED   rounds of checked calls, RATE a second in all
  *   load_client idle CONNECTIONS 0 SEED       one round of each small kind, and then nothing
  *   load_client product CONNECTIONS SIZE 0    resident products of that size, without a pause
+ *   load_client copy CONNECTIONS BYTES 0      an upload and a download of that size, twice
  *
  * It prints `KIND MICROSECONDS` for each round, and exits with 1 after any error or wrong answer.
+ * If it is kicked, it exits with 3.
  */
 #include "gpublas.h"
 
@@ -18,7 +20,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SMALL = 24, LARGE = 192, VECTOR = 512, QUEUED = 20, STACK_BYTES = 1 << 20 };
+enum { SMALL = 24, LARGE = 192, VECTOR = 512, QUEUED = 20, STACK_BYTES = 1 << 20, EXIT_KICKED = 3 };
 
 #define LARGE_SHARE 0.04
 
@@ -44,6 +46,8 @@ static void require(bool condition, const char *what)
 
 static void check(gpublas_status status)
 {
+    if (status == GPUBLAS_ERR_LOST && strstr(gpublas_last_error(), "kicked"))
+        _exit(EXIT_KICKED);
     require(status == GPUBLAS_OK, gpublas_last_error());
 }
 
@@ -121,6 +125,22 @@ static void queued_round(caller *c)
     require(dot == wanted, "a chain of queued calls is wrong");
 }
 
+/* The diagonal dominates, so the solution is close to the whole numbers from which B was made. */
+static void solve_round(caller *c)
+{
+    double a[SMALL * SMALL], x[SMALL], b[SMALL] = {0};
+    int64_t pivots[SMALL], info = -1;
+    fill(c, a, (int64_t)SMALL * SMALL);
+    fill(c, x, SMALL);
+    for (int i = 0; i < SMALL * SMALL; i++) {
+        a[i] += i / SMALL == i % SMALL ? 16 * SMALL : 0;
+        b[i / SMALL] += a[i] * x[i % SMALL];
+    }
+    check(gpublas_dgesv(c->h, GPUBLAS_ROW_MAJOR, SMALL, 1, a, SMALL, pivots, b, 1, &info));
+    for (int i = 0; i < SMALL; i++)
+        require(info == 0 && fabs(b[i] - x[i]) < 1e-12, "a solution is wrong");
+}
+
 static void connect_round(caller *c)
 {
     check(gpublas_connect_with(NULL, (const char *[]){"copy_threads=2", NULL}, &c->h));
@@ -161,7 +181,9 @@ static void *mix(void *context)
             time_round(c, "connect", visit_round);
         else if (choice == 1)
             time_round(c, "shared", shared_round);
-        else if (choice < 11)
+        else if (choice < 4)
+            time_round(c, "solve", solve_round);
+        else if (choice < 12)
             time_round(c, "small", small_round);
         else
             time_round(c, "queued", queued_round);
@@ -195,12 +217,35 @@ static void *repeat_product(void *context)
     return NULL;
 }
 
+static void *copy(void *context)
+{
+    caller *c = context;
+    const size_t bytes = (size_t)amount;
+    char *sent = malloc(bytes), *back = calloc(bytes, 1);
+    require(sent && back, "out of memory");
+    for (size_t i = 0; i < bytes; i++)
+        sent[i] = (char)(i % 251);
+    check(gpublas_device_alloc(c->h, (int64_t)bytes, (void **)&c->resident));
+    for (int round = 0; round < 2; round++) {
+        const double start_us = now_us();
+        check(gpublas_memcpy(c->h, c->resident, sent, (int64_t)bytes));
+        const double middle_us = now_us();
+        check(gpublas_memcpy(c->h, back, c->resident, (int64_t)bytes));
+        printf("upload %.0f\ndownload %.0f\n", middle_us - start_us, now_us() - middle_us);
+    }
+    require(memcmp(sent, back, bytes) == 0, "a copy is wrong");
+    free(sent);
+    free(back);
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     require(argc == 5, "see the top of load_client.c for its arguments");
     count = (int)strtol(argv[2], NULL, 10);
     amount = strtod(argv[3], NULL);
     void *(*run)(void *) = strcmp(argv[1], "mixed") == 0  ? mix
+                           : strcmp(argv[1], "copy") == 0 ? copy
                            : strcmp(argv[1], "idle") == 0 ? idle
                                                           : repeat_product;
     caller *callers = calloc((size_t)count, sizeof *callers);

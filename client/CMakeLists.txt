@@ -19,7 +19,7 @@ target_include_directories(gpublas INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 set_target_properties(gpublas PROPERTIES SOVERSION 1)
 # Its threads and fork handlers must outlive a dlclose.
-target_link_options(gpublas PRIVATE LINKER:-z,nodelete)
+target_link_options(gpublas PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 
 add_subdirectory(report)
 add_subdirectory(blas)

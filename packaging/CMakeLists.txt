@@ -9,12 +9,25 @@ install(FILES gpublas-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/gpublas-config-ve
   DESTINATION lib/cmake/gpublas)
 install(FILES ../LICENSE DESTINATION share/doc/gpublas RENAME copyright)
 
+# The package gpublas-client has the part of gpublas that needs no daemon on its own machine. It is
+# an alternative to gpublas, and not a dependency, so that each installs from a single file.
+install(CODE "
+  set(CMAKE_INSTALL_COMPONENT main)
+  set(CMAKE_INSTALL_LOCAL_ONLY FALSE)
+  foreach(folder client protocol docs packaging)
+    include(\"${PROJECT_BINARY_DIR}/\${folder}/cmake_install.cmake\")
+  endforeach()
+  set(CMAKE_INSTALL_COMPONENT client)
+  file(REMOVE_RECURSE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/share/man/man8\")"
+  COMPONENT client EXCLUDE_FROM_ALL)
+
 foreach(script postinst prerm postrm)
   configure_file(${script} ${script} @ONLY)
   list(APPEND CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/${script})
 endforeach()
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
 list(APPEND CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/triggers)
+set(CPACK_DEBIAN_CLIENT_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/triggers)
 configure_file(depends.cmake.in depends.cmake @ONLY)
 
 set(CPACK_GENERATOR DEB)
@@ -32,6 +45,13 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME gpublas)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION "The daemon, the C library, the command line and the drop-in BLAS.
 Without an NVIDIA driver and cuBLAS, all of them run on the CPU.")
+set(CPACK_DEBIAN_MAIN_PACKAGE_PROVIDES "gpublas-client (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_MAIN_PACKAGE_CONFLICTS gpublas-client)
+set(CPACK_DEBIAN_MAIN_PACKAGE_REPLACES gpublas-client)
+set(CPACK_DEBIAN_CLIENT_PACKAGE_NAME gpublas-client)
+set(CPACK_DEBIAN_CLIENT_PACKAGE_CONFLICTS gpublas)
+set(CPACK_DEBIAN_CLIENT_DESCRIPTION "The C library, the command line and the drop-in BLAS, without the daemon.
+They use the daemon of another machine, or of a container's host.")
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME gpublas-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "Matrix products across machines, by ScaLAPACK over MPI.")
 include(CPack)

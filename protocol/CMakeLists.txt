@@ -1,10 +1,22 @@
 add_library(protocol STATIC
   call/copy.c call/lapack_rules.c call/names.c call/overlap.c call/printable.c call/region.c
   call/routines.c call/status.c call/validate.c
-  os/address.c os/config_lines.c os/crowding.c os/descriptors.c os/log_line.c os/machine_limits.c os/token.c
+  os/address.c os/channel.c os/config_lines.c os/crowding.c os/descriptors.c os/duration.c os/log_line.c
+  os/machine_limits.c os/token.c
   wire/call_codec.c wire/fields.c wire/framer.c wire/messages.c wire/name_codec.c
   wire/reports.c wire/ring.c)
 target_link_libraries(protocol PUBLIC PkgConfig::MSGPACK)
+
+# GnuTLS is loaded at run time, so the build needs only its headers.
+find_path(GNUTLS_INCLUDE gnutls/gnutls.h)
+if(GNUTLS_INCLUDE)
+  target_sources(protocol PRIVATE os/gnutls_library.c os/tls.c)
+  target_include_directories(protocol SYSTEM PRIVATE ${GNUTLS_INCLUDE})
+  target_link_libraries(protocol PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+else()
+  target_sources(protocol PRIVATE os/tls_absent.c)
+  message(STATUS "gpublas: GnuTLS's headers were not found, so tls:// addresses will be refused")
+endif()
 
 add_library(c_syntax STATIC generator/c_syntax.c)
 target_link_libraries(c_syntax PUBLIC protocol)

@@ -37,6 +37,7 @@ FENCES = {
     r"(archive|expat).*": ("client/formats/archive/",),
     r"hdf5\.h": ("client/formats/hdf5/",),
     r"matio\.h": ("client/formats/matlab/",),
+    r"gnutls/.*": ("protocol/os/tls.c", "protocol/os/gnutls_library"),
     r"mpi\.h": ("client/mpi/",),
 }
 

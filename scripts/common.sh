@@ -17,6 +17,11 @@ have() {
     libarchive-dev) pkg-config --exists libarchive ;;
     libexpat1-dev) pkg-config --exists expat ;;
     zlib1g-dev) pkg-config --exists zlib ;;
+    libgnutls28-dev) has_library_file libgnutls.so ;;
+    bubblewrap) command -v bwrap ;;
+    iproute2) command -v ip ;;
+    nftables) PATH=$PATH:/usr/sbin command -v nft ;;
+    systemd-container) command -v systemd-nspawn ;;
     libhdf5-dev) pkg-config --exists hdf5 ;;
     libmatio-dev) pkg-config --exists matio ;;
     libcsv-dev) has_library_file libcsv.so ;;
@@ -92,8 +97,8 @@ need() {
 need_for_building() {
     need build-essential cmake ninja-build pkg-config libuv1-dev libmsgpack-dev libopenblas0 \
         libcsv-dev libinih-dev libjansson-dev libmicrohttpd-dev libsodium-dev libsystemd-dev lowdown "$@"
-    need libarchive-dev libexpat1-dev zlib1g-dev libhdf5-dev libmatio-dev ||
-        echo "Going on without the file formats that need those." >&2
+    need libarchive-dev libexpat1-dev zlib1g-dev libhdf5-dev libmatio-dev libgnutls28-dev ||
+        echo "Going on without TLS or the file formats that need those." >&2
 }
 
 # build FOLDER [CMAKE-OPTION]...

@@ -29,8 +29,9 @@ add_executable(gpublasd
   main.c server.c
   monitor/metrics.c monitor/systemd.c
   net/acceptor.c net/admin.c net/admin_reserve.c net/connection.c net/connection_table.c net/context.c
-  net/deferred_free.c net/listener.c net/reply_writer.c net/request_reader.c net/timeouts.c
-  sched/account.c
+  net/deferred_free.c net/handshake.c net/listener.c net/reply_writer.c net/request_reader.c net/suspension.c
+  net/timeouts.c
+  sched/account.c sched/usage_log.c
   util/log.c util/log_writer.c)
 target_include_directories(gpublasd SYSTEM PRIVATE ${HTTP_INCLUDE})
 target_link_libraries(gpublasd PRIVATE planner solver cpu_backend PkgConfig::LIBUV PkgConfig::SERVICE ${HTTP})

@@ -51,6 +51,36 @@ static capacity measure_capacity(backend *b, int64_t descriptors)
                       .descriptors = descriptors};
 }
 
+static bool has_size_of_device_memory(const quotas *q)
+{
+    bool has = q->daemon.of[RESOURCE_DEVICE] > 0 || q->user.limits.of[RESOURCE_DEVICE] > 0;
+    for (int i = 0; i < q->section_count; i++)
+        has |= q->sections[i].terms.limits.of[RESOURCE_DEVICE] > 0;
+    return has;
+}
+
+/* Opening a GPU takes a second, so that is done only if a limit depends on it. A running daemon may
+ * hold most of its memory, so all of that counts as usable. */
+static void check_limits(const settings *s)
+{
+    failure error = {0};
+    capacity c = {.device_bytes = MAX_SPAN_BYTES,
+                  .ram_bytes = machine_usable_ram_bytes(),
+                  .descriptors = allow_many_descriptors()};
+    backend *b = has_size_of_device_memory(&s->quotas)
+                     ? device_open_backend(s->fixed.backend, s->fixed.device_index, &error)
+                     : NULL;
+    if (b) {
+        c = measure_capacity(b, c.descriptors);
+        b->ops->close(b);
+    } else if (error.code != STATUS_OK) {
+        log_line(LEVEL_WARNING, "cannot compare the limits with the device's memory: %s",
+                 error.message);
+    }
+    c.usable_device_bytes = c.device_takes_ram ? c.usable_device_bytes : c.device_bytes;
+    quotas_find_unmet(&s->quotas, &c, log_warning);
+}
+
 static status serve(const command_line *given, settings *s, failure *error)
 {
     static device d;
@@ -66,6 +96,7 @@ static status serve(const command_line *given, settings *s, failure *error)
              format_size(accounts.total.limit.of[RESOURCE_DEVICE]).text, info->libraries);
     if (d.note[0] && s->fixed.backend == BACKEND_AUTO)
         log_line(LEVEL_WARNING, "running on the CPU, not on a GPU: %s", d.note);
+    quotas_find_unmet(&s->quotas, &accounts.capacity, log_warning);
 
     result = server_run(given, s, &d, &accounts, error);
     if (result == STATUS_DEVICE) {
@@ -100,6 +131,8 @@ static int run(int argc, char **argv)
         log_set_level(s.log_level);
         code = serve(&given, &s, &error) == STATUS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
     }
+    if (code == EXIT_SUCCESS && given.action == ACTION_CHECK)
+        check_limits(&s);
     if (code != EXIT_SUCCESS)
         log_line(LEVEL_ERROR, "%s", error.message);
     settings_free(&s);

@@ -43,6 +43,7 @@ static void on_tick(uv_timer_t *handle)
 {
     server *s = server_of(handle);
     timeouts_check(&s->connections);
+    usage_log_flush(s->connections.context.ledger);
     admin_reserve_refill(&s->connections.reserve);
     acceptor_resume(&s->acceptor);
 }
@@ -121,7 +122,11 @@ static void on_signal(uv_signal_t *handle, int number)
 static void on_reloaded(reload *r)
 {
     server *s = server_of(&r->done);
-    ledger_set_quotas(s->connections.context.ledger, &r->in_force->quotas);
+    ledger *accounts = s->connections.context.ledger;
+    if (!ledger_set_quotas(accounts, &r->in_force->quotas))
+        log_line(LEVEL_ERROR, "keeping the old limits, as there is no memory for the new ones");
+    quotas_find_unmet(&r->in_force->quotas, &accounts->capacity, log_warning);
+    s->executor.names.expiry_s = r->in_force->name_expiry_s;
     s->connections.context.memory_was_freed = true;
     connection_resume_waiters(&s->connections.context);
     if (!is_stopping(s))
@@ -211,7 +216,9 @@ status server_run(const command_line *given, settings *in_force, device *d, ledg
         !net_context_open(&s.connections.context) || !reload_open(&s.reload, &s.loop))
         return fail(error, STATUS_DEVICE, "cannot start: out of descriptors or threads");
     s.loop.data = &s;
+    s.executor.names.expiry_s = in_force->name_expiry_s;
     const status result = serve(&s, error);
+    usage_log_flush(accounts);
 
     reload_close(&s.reload);
     executor_stop(&s.executor);

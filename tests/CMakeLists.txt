@@ -7,6 +7,20 @@ find_program(GPUBLAS_PYTHON python3 REQUIRED DOC "A Python with NumPy, msgpack a
 add_compile_definitions(BUILD_FOLDER="${PROJECT_BINARY_DIR}" REFERENCE_BLAS="${REFERENCE_BLAS}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# The daemons under test serve TLS with this certificate, which vouches for itself.
+find_program(OPENSSL openssl)
+if(GNUTLS_INCLUDE AND OPENSSL)
+  execute_process(COMMAND ${OPENSSL} req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 3650
+    -subj /CN=gpublas-test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem
+    WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  string(RANDOM LENGTH 32 token)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/token "${token} victim\n")
+  file(CHMOD ${CMAKE_CURRENT_BINARY_DIR}/token PERMISSIONS OWNER_READ OWNER_WRITE)
+  add_compile_definitions(HAS_TLS=1)
+else()
+  add_compile_definitions(HAS_TLS=0)
+endif()
+
 add_executable(generate_invokers support/generate_invokers.c)
 target_link_libraries(generate_invokers PRIVATE c_syntax)
 add_custom_command(OUTPUT invokers.c COMMAND generate_invokers > invokers.c DEPENDS generate_invokers)
@@ -86,12 +100,21 @@ foreach(file IN LISTS python_tests)
   add_test(NAME ${name} COMMAND ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
 endforeach()
 
+# These run again with their clients on TLS. The cases that are marked as local are left out.
+foreach(name wire faults)
+  add_test(NAME ${name}_over_tls COMMAND ${CMAKE_COMMAND} -E env GPUBLAS_TEST_TLS=1 ${GPUBLAS_PYTHON} -B -m pytest -q
+    -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/daemon/test_${name}.py)
+endforeach()
+
 add_subdirectory(fuzz)
 
 # Programs that the Python tests run.
 add_executable(without programs/without.c)
 add_executable(uses_arrays programs/uses_arrays.c)
 target_link_libraries(uses_arrays PRIVATE gpublas Threads::Threads)
+
+add_executable(products system/products.c)
+target_link_libraries(products PRIVATE gpublas-blas)
 
 # So that the linter knows how they are compiled.
 add_library(consumer OBJECT programs/consumer/norm.c)

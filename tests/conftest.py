@@ -22,6 +22,24 @@ SANITIZED = bool(os.environ.get("GPUBLAS_SANITIZE"))
 CLI = BUILD / "bin/gpublas-cli"
 DAEMON = BUILD / "bin/gpublasd"
 WITHOUT = BUILD / "tests/without"
+CERTIFICATE, KEY = BUILD / "tests/certificate.pem", BUILD / "tests/key.pem"
+
+# With this, the clients of tests/support/wire.py use TLS, as this user.
+TLS_USER = "everyone" if os.environ.get("GPUBLAS_TEST_TLS") else None
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "local: the case needs a Unix socket, or does not depend on the link"
+    )
+
+
+def pytest_collection_modifyitems(items):
+    if TLS_USER:
+        items[:] = [item for item in items if not item.get_closest_marker("local")]
+    if TLS_USER and not CERTIFICATE.exists():
+        for item in items:
+            item.add_marker(pytest.mark.skip("this build has no TLS"))
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -63,7 +81,8 @@ def write_secret(path, text):
 
 
 class Daemon:
-    """With `users`, it also listens on loopback, with a token for each, and serves metrics."""
+    """With `users`, it also listens on loopback, with a token for each, and serves metrics.
+    With `tls`, it has a second port for that."""
 
     def __init__(
         self,
@@ -71,6 +90,7 @@ class Daemon:
         *flags,
         faulty=False,
         users=(),
+        tls=bool(TLS_USER),
         under=(),
         program=DAEMON,
         backend=BACKEND,
@@ -82,6 +102,17 @@ class Daemon:
             program, backend = BUILD / "tests/faulty/bin/gpublasd", "cuda"
         emulates = os.environ.get("GPUBLAS_TEST_EMULATED") and backend == "cuda" and not faulty
         fp64 = ["--fp64", "emulated"] if emulates else []
+        if tls:
+            users = (*users, TLS_USER) if TLS_USER else users
+            flags = (
+                "--listen",
+                "tls://127.0.0.1:0",
+                "--tls-cert",
+                CERTIFICATE,
+                "--tls-key",
+                KEY,
+                *flags,
+            )
         if users:
             write_secret(folder / "tokens", "".join(f"{token_of(u)} {u}\n" for u in users))
             flags += ("--listen", "tcp://127.0.0.1:0", "--token-file", "tokens")
@@ -96,6 +127,9 @@ class Daemon:
         if users:
             self.port = int(self.await_log(r"listening on tcp://127.0.0.1:(\d+)")[1])
             self.metrics_url = self.await_log(r"metrics are at (\S+)")[1]
+
+        if tls:
+            self.tls_port = int(self.await_log(r"listening on tls://127.0.0.1:(\d+)")[1])
 
     def __enter__(self):
         return self

@@ -125,7 +125,7 @@ static bool set_running(const atomic_bool *is_cancelled)
 {
     pthread_mutex_lock(&running.lock);
     running.is_cancelled = is_cancelled;
-    running.socket = state.connection->requests.transport.socket;
+    running.socket = state.connection->requests.transport.channel.socket;
     pthread_mutex_unlock(&running.lock);
     return is_cancelled && !*is_cancelled;
 }

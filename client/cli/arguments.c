@@ -55,8 +55,10 @@ static const struct {
     [FLAG_QUATERNIONS] = {"quaternions", NULL, "take an array of (rows, cols, 4) as quaternions"},
     [FLAG_BLOCK] = {"block", "N", "the edge of the blocks that the ranks are dealt"},
     [FLAG_JSON] = {"json", NULL, "print JSON"},
+    [FLAG_DURATION] = {"duration", "TIME",
+                       "kick the whole user, and keep them out for 15m or 2h; 0 ends that"},
     [FLAG_REPORT] = {"report", NULL, "at the end, print where each routine ran, and why"},
-    [FLAG_SERVER] = {"server", "ADDRESS", "a socket's path, or tcp://HOST:PORT; or a list of them"},
+    [FLAG_SERVER] = {"server", "ADDRESS", "a socket's path, or tls://HOST:PORT; or a list of them"},
     [FLAG_HELP] = {"help", NULL, NULL},
     [FLAG_VERSION] = {"version", NULL, NULL},
 };
@@ -133,6 +135,7 @@ static const char *apply(arguments *out, int flag, const char *value)
                                       [FLAG_SKIP_LINES] = &out->files.skip_lines,
                                       [FLAG_ROW_NAMES] = &out->files.row_names,
                                       [FLAG_MISSING] = &out->files.missing,
+                                      [FLAG_DURATION] = &out->duration,
                                       [FLAG_SERVER] = &out->server};
     char *end;
     out->given |= UINT64_C(1) << flag;

@@ -42,6 +42,7 @@ typedef enum {
     FLAG_QUATERNIONS,
     FLAG_BLOCK,
     FLAG_JSON,
+    FLAG_DURATION,
     FLAG_REPORT,
     FLAG_SERVER,
     FLAG_HELP,
@@ -59,7 +60,7 @@ typedef struct {
     int word_count;
     flag_set given; /* the set of flags that were given */
 
-    const char *server, *output;
+    const char *server, *output, *duration;
     const char *vectors, *q_factor, *u, *vt; /* where further results go */
     file_format format;
     file_flags files;

@@ -172,7 +172,9 @@ gpublas_status gpublas_connect(const char *address, gpublas_handle *h);
  *                 reports once a second, so this does not limit the length of a call.
  *   copy_threads  $GPUBLAS_COPY_THREADS. How many threads copy large ordinary arrays, from 1 to 30.
  *                 The default is three quarters of the usable cores, and at most 12.
- *   token_file    $GPUBLAS_TOKEN_FILE. The file that holds your token, which TCP requires. */
+ *   token_file    $GPUBLAS_TOKEN_FILE. The file that holds your token, which TLS and TCP require.
+ *   tls_ca        $GPUBLAS_TLS_CA. A PEM file of the authorities to trust, in place of the
+ * system's. */
 gpublas_status gpublas_connect_with(const char *address, const char *const *options,
                                     gpublas_handle *h);
 

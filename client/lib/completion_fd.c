@@ -21,7 +21,7 @@ static void *watch(void *context)
             pthread_cond_wait(&c->has_work, c->lock);
             continue;
         }
-        struct pollfd socket = {.fd = c->requests->transport.socket, .events = POLLIN};
+        struct pollfd socket = {.fd = c->requests->transport.channel.socket, .events = POLLIN};
         pthread_mutex_unlock(c->lock);
         poll(&socket, 1, POLL_INTERVAL_MS);
         pthread_mutex_lock(c->lock);

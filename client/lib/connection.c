@@ -2,6 +2,7 @@
 
 #include "client/lib/memfd.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static void add_to_list(connection *c)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_for_forks);
-    c->requests.transport.socket = -1;
+    c->requests.transport.channel = channel_plain(-1);
     pthread_mutex_lock(&list_lock);
     LIST_INSERT_HEAD(&connections, c, link);
     pthread_mutex_unlock(&list_lock);
@@ -67,6 +68,9 @@ static status connect_socket(connection *c, const char *address, failure *error)
         if (result == STATUS_OK && (result = transport_connect(t, to, address, error)) == STATUS_OK)
             break;
     }
+    if (result == STATUS_OK && address_is_tls(address) &&
+        transport_secure(t, found.host, c->options.tls_ca_file, error) != STATUS_OK)
+        return failure_prefix(error, address);
     return result;
 }
 
@@ -75,6 +79,7 @@ static status send_hello(connection *c, failure *error)
     const reply *answer = &c->requests.answer;
     request hello = {
         .op = REQUEST_HELLO, .version = PROTOCOL_VERSION, .administers = c->options.administers};
+    snprintf(hello.program, sizeof hello.program, "%s", program_invocation_short_name);
     if (c->requests.transport.is_tcp && options_token(&c->options, hello.token, error) != STATUS_OK)
         return failure_prefix(error, c->address);
     if (request_queue_request(&c->requests, &hello, -1, error) != STATUS_OK) {
@@ -125,6 +130,7 @@ void connection_close(connection *c)
         completion_fd_stop(&c->completion_fd);
         staged_transfer_close(&c->staged_transfer);
         ring_writer_release(&c->requests.ring);
+        transport_release(&c->requests.transport);
     }
     pointer_map_release_all(&c->ranges);
     pthread_mutex_lock(&list_lock);

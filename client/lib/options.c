@@ -21,6 +21,7 @@ static const option options[] = {
     {"copy_threads", "GPUBLAS_COPY_THREADS", offsetof(client_options, copy_threads), 1,
      MAX_COPY_THREADS},
     {"token_file", "GPUBLAS_TOKEN_FILE", offsetof(client_options, token_file), 0, 0},
+    {"tls_ca", "GPUBLAS_TLS_CA", offsetof(client_options, tls_ca_file), 0, 0},
 };
 
 static status set(client_options *out, const option *o, const char *name, const char *text,
@@ -57,10 +58,10 @@ status options_read(const char *const *list, client_options *out, failure *error
         while (row < COUNT_OF(options) && !value_for(&options[row], *list))
             row++;
         if (row == COUNT_OF(options))
-            return fail_argument(
-                error, STATUS_ARGUMENT, "options",
-                "unknown option \"%s\"; there are timeout_ms=N, copy_threads=N and token_file=PATH",
-                *list);
+            return fail_argument(error, STATUS_ARGUMENT, "options",
+                                 "unknown option \"%s\"; there are timeout_ms=N, copy_threads=N, "
+                                 "token_file=PATH and tls_ca=PATH",
+                                 *list);
         given[row] = value_for(&options[row], *list);
     }
     status result = STATUS_OK;

@@ -12,7 +12,7 @@ enum { MAX_COPY_THREADS = 30 };
 typedef struct {
     int64_t timeout_ms;
     int64_t copy_threads; /* With 0, the number of cores decides. */
-    char token_file[PATH_MAX];
+    char token_file[PATH_MAX], tls_ca_file[PATH_MAX];
 
     /* This is not public. An administrator who sets it is admitted past the daemon's limits. */
     bool administers;

@@ -2,6 +2,7 @@
 
 #include "protocol/os/backoff.h"
 #include "protocol/os/descriptors.h"
+#include "protocol/os/tls.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,7 +17,8 @@ enum { CONNECT_RETRY_MS = 2 };
 static size_t receive(void *context, char *into, size_t capacity)
 {
     transport *t = context;
-    const ssize_t got = recv(t->socket, into, capacity, 0);
+    const ssize_t got = t->channel.ops->receive(
+        &t->channel, &(struct msghdr){.msg_iov = &(struct iovec){into, capacity}, .msg_iovlen = 1});
     if (got > 0) {
         transport_restart_timeout(t);
         return (size_t)got;
@@ -33,16 +35,16 @@ static int make_socket(int family)
 status transport_open(transport *t, const endpoint *to, int64_t timeout_ms, failure *error)
 {
     struct stat identity;
-    *t = (transport){.socket = descriptor_make(make_socket, to->any.sa_family),
+    *t = (transport){.channel = channel_plain(descriptor_make(make_socket, to->any.sa_family)),
                      .is_tcp = to->any.sa_family != AF_UNIX,
                      .timeout_ms = timeout_ms,
                      .framer = {.read = receive, .context = t}};
-    if (t->socket < 0 || fstat(t->socket, &identity) != 0)
+    if (t->channel.socket < 0 || fstat(t->channel.socket, &identity) != 0)
         return fail(error, STATUS_SYSTEM, "cannot make a socket: %s", strerror(errno));
     t->device = identity.st_dev;
     t->inode = identity.st_ino;
     if (t->is_tcp)
-        address_tune_tcp(t->socket);
+        address_tune_tcp(t->channel.socket);
     return STATUS_OK;
 }
 
@@ -56,7 +58,7 @@ static int64_t time_left_us(const transport *t)
 status transport_connect(transport *t, const endpoint *to, const char *address, failure *error)
 {
     transport_restart_timeout(t);
-    while (connect(t->socket, &to->any, to->bytes) != 0 && errno != EISCONN) {
+    while (connect(t->channel.socket, &to->any, to->bytes) != 0 && errno != EISCONN) {
         const bool is_under_way = errno == EINPROGRESS || errno == EALREADY;
         if (errno == EACCES || errno == EPERM)
             return fail(error, STATUS_PERMISSION, "no permission to use %s", address);
@@ -65,23 +67,46 @@ status transport_connect(transport *t, const endpoint *to, const char *address, 
         if (t->timeout_ms > 0 && time_left_us(t) == 0)
             return fail(error, STATUS_TIMEOUT, "the daemon at %s is not accepting connections",
                         address);
-        poll(&(struct pollfd){t->socket, POLLOUT, 0}, is_under_way, CONNECT_RETRY_MS);
+        poll(&(struct pollfd){t->channel.socket, POLLOUT, 0}, is_under_way, CONNECT_RETRY_MS);
     }
     return STATUS_OK;
+}
+
+status transport_secure(transport *t, const char *host, const char *authorities_file,
+                        failure *error)
+{
+    if (tls_connect(&t->channel, host, authorities_file, error) != STATUS_OK)
+        return error->code;
+    transport_restart_timeout(t);
+    for (;;) {
+        const handshake_result step = t->channel.ops->handshake(&t->channel, error);
+        if (step == HANDSHAKE_DONE || step == HANDSHAKE_FAILED)
+            return step == HANDSHAKE_DONE ? STATUS_OK : error->code;
+        transport_wait(t, step == HANDSHAKE_MUST_WRITE, WAIT_FOREVER);
+        if (transport_is_dead(t)) {
+            *error = t->fault;
+            return error->code;
+        }
+    }
+}
+
+void transport_release(transport *t)
+{
+    t->channel.ops->release(&t->channel);
 }
 
 static bool owns_descriptor(const transport *t)
 {
     struct stat now;
-    return t->socket >= 0 && fstat(t->socket, &now) == 0 && now.st_dev == t->device &&
-           now.st_ino == t->inode;
+    return t->channel.socket >= 0 && fstat(t->channel.socket, &now) == 0 &&
+           now.st_dev == t->device && now.st_ino == t->inode;
 }
 
 void transport_close(transport *t)
 {
     if (owns_descriptor(t))
-        close(t->socket);
-    t->socket = -1;
+        close(t->channel.socket);
+    t->channel.socket = -1;
 }
 
 /* The descriptor stays open, since another thread may be polling it. */
@@ -89,7 +114,7 @@ void transport_shut_down(const transport *t)
 {
     const int error_number = errno;
     if (owns_descriptor(t))
-        shutdown(t->socket, SHUT_RDWR);
+        shutdown(t->channel.socket, SHUT_RDWR);
     errno = error_number;
 }
 
@@ -127,7 +152,7 @@ size_t transport_send(transport *t, const char *data, size_t bytes, int fd)
         message.msg_control = &control;
         message.msg_controllen = sizeof control;
     }
-    const ssize_t sent = sendmsg(t->socket, &message, MSG_NOSIGNAL);
+    const ssize_t sent = t->channel.ops->send(&t->channel, &message);
     if (sent > 0) {
         transport_restart_timeout(t);
         return (size_t)sent;
@@ -185,12 +210,14 @@ bool transport_wait(transport *t, bool for_room, int64_t wait_us)
 {
     if (transport_is_dead(t))
         return false;
+    if (t->channel.ops->buffered_bytes(&t->channel) > 0)
+        return true;
     if (t->timeout_ms > 0)
         wait_us = wait_us == WAIT_FOREVER ? time_left_us(t) : min64(wait_us, time_left_us(t));
     /* This is decided before the poll, so that a process that was suspended first reads what has
      * arrived in the meantime. */
     const bool has_expired = t->timeout_ms > 0 && time_left_us(t) == 0;
-    struct pollfd watched = {t->socket, (short)(POLLIN | (for_room ? POLLOUT : 0)), 0};
+    struct pollfd watched = {t->channel.socket, (short)(POLLIN | (for_room ? POLLOUT : 0)), 0};
     const struct timespec timeout = timespec_from_us(wait_us);
     const int ready = ppoll(&watched, 1, wait_us == WAIT_FOREVER ? NULL : &timeout, NULL);
     if (ready == 0 && has_expired) {

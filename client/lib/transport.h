@@ -1,10 +1,11 @@
-/* The Unix or TCP socket to the daemon. It connects, sends and receives, and fails if the daemon is
- * silent for too long. The first fault is kept, and the transport is dead from then on. The
+/* The Unix, TCP or TLS link to the daemon. It connects, sends and receives, and fails if the daemon
+ * is silent for too long. The first fault is kept, and the transport is dead from then on. The
  * transport owns its socket, and one thread at a time may use it. */
 #ifndef CLIENT_LIB_TRANSPORT_H
 #define CLIENT_LIB_TRANSPORT_H
 
 #include "protocol/os/address.h"
+#include "protocol/os/channel.h"
 #include "protocol/wire/messages.h"
 
 #include <sys/types.h>
@@ -12,7 +13,7 @@
 enum { WAIT_FOREVER = -1 };
 
 typedef struct {
-    int socket;
+    channel channel;
     /* These identify the socket, in case the program closes it and a file takes its number. */
     dev_t device;
     ino_t inode;
@@ -27,7 +28,15 @@ typedef struct {
  * first without holding it during the second, which can take long. */
 status transport_open(transport *t, const endpoint *to, int64_t timeout_ms, failure *error);
 status transport_connect(transport *t, const endpoint *to, const char *address, failure *error);
+
+/* Starts TLS on a connected transport, and verifies the daemon. tls.h describes the arguments. */
+status transport_secure(transport *t, const char *host, const char *authorities_file,
+                        failure *error);
+
+/* The first closes only the socket, so a forked child may call it. The second frees what TLS has
+ * allocated. */
 void transport_close(transport *t);
+void transport_release(transport *t);
 
 static inline bool transport_is_dead(const transport *t)
 {

@@ -14,16 +14,24 @@ typedef struct {
     char host[256], port[8];
 } host_and_port;
 
+bool address_is_tls(const char *text)
+{
+    return strncmp(text, TLS_PREFIX, strlen(TLS_PREFIX)) == 0;
+}
+
 bool address_is_tcp(const char *text)
 {
-    return strncmp(text, TCP_PREFIX, strlen(TCP_PREFIX)) == 0;
+    return strncmp(text, TCP_PREFIX, strlen(TCP_PREFIX)) == 0 || address_is_tls(text);
 }
 
 static bool split(const char *text, host_and_port *out)
 {
     int end = 0;
-    return (sscanf(text, TCP_PREFIX "[%255[^]]]:%5[0-9]%n", out->host, out->port, &end) == 2 ||
-            sscanf(text, TCP_PREFIX "%255[^]:/[]:%5[0-9]%n", out->host, out->port, &end) == 2) &&
+    if (!address_is_tcp(text))
+        return false;
+    text = strstr(text, "//") + 2;
+    return (sscanf(text, "[%255[^]]]:%5[0-9]%n", out->host, out->port, &end) == 2 ||
+            sscanf(text, "%255[^]:/[]:%5[0-9]%n", out->host, out->port, &end) == 2) &&
            !text[end] && strtol(out->port, NULL, 10) <= UINT16_MAX;
 }
 
@@ -39,7 +47,8 @@ status address_check(const char *text, failure *error)
                           "%s must end in HOST:PORT, such as 127.0.0.1:7400 or [::1]:7400", text);
     if (strstr(text, "://"))
         return fail(error, STATUS_UNSUPPORTED,
-                    "%s: an address must be a socket's path or tcp://HOST:PORT", text);
+                    "%s: an address must be a socket's path, tls://HOST:PORT or tcp://HOST:PORT",
+                    text);
     if (length > most)
         return fail(error, STATUS_LIMIT, "a socket's path holds at most %zu bytes; %s has %zu",
                     most, text, length);
@@ -66,8 +75,10 @@ status address_resolve(const char *text, endpoints *out, failure *error)
                     gai_strerror(result));
     for (const struct addrinfo *a = found; a && out->count < MAX_ENDPOINTS; a = a->ai_next) {
         memcpy(&out->each[out->count].largest, a->ai_addr, a->ai_addrlen);
+        out->each[out->count].is_tls = address_is_tls(text);
         out->each[out->count++].bytes = a->ai_addrlen;
     }
+    memcpy(out->host, parts.host, sizeof out->host);
     freeaddrinfo(found);
     return STATUS_OK;
 }
@@ -81,9 +92,8 @@ void address_format(const endpoint *e, char out[ADDRESS_TEXT_BYTES])
     }
     getnameinfo(&e->any, e->bytes, parts.host, sizeof parts.host, parts.port, sizeof parts.port,
                 NI_NUMERICHOST | NI_NUMERICSERV);
-    snprintf(out, ADDRESS_TEXT_BYTES,
-             e->any.sa_family == AF_INET6 ? TCP_PREFIX "[%s]:%s" : TCP_PREFIX "%s:%s", parts.host,
-             parts.port);
+    snprintf(out, ADDRESS_TEXT_BYTES, e->any.sa_family == AF_INET6 ? "%s[%s]:%s" : "%s%s:%s",
+             e->is_tls ? TLS_PREFIX : TCP_PREFIX, parts.host, parts.port);
 }
 
 void address_tune_tcp(int socket)

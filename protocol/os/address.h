@@ -1,5 +1,5 @@
 /* Converts between the text of a daemon's address and socket addresses. The text is a Unix socket's
- * path or tcp://HOST:PORT. The caller owns all memory, and any thread may call. */
+ * path, tls://HOST:PORT or tcp://HOST:PORT. The caller owns all memory, and any thread may call. */
 #ifndef PROTOCOL_OS_ADDRESS_H
 #define PROTOCOL_OS_ADDRESS_H
 
@@ -13,6 +13,7 @@
 #define SYSTEM_SOCKET_FOLDER "/run/gpublas"
 #define SYSTEM_SOCKET SYSTEM_SOCKET_FOLDER "/gpublas.sock"
 #define TCP_PREFIX "tcp://"
+#define TLS_PREFIX "tls://"
 
 enum { MAX_ENDPOINTS = 4, ADDRESS_TEXT_BYTES = 280 };
 
@@ -23,17 +24,21 @@ typedef struct {
         struct sockaddr_storage largest;
     };
     socklen_t bytes;
+    bool is_tls;
 } endpoint;
 
 /* A host name may resolve to several addresses. The preferred one comes first. */
 typedef struct {
     int count;
     endpoint each[MAX_ENDPOINTS];
+    char host[256]; /* as it was written; empty for a Unix socket */
 } endpoints;
 
+/* A tls:// address is a TCP address too. */
 bool address_is_tcp(const char *text);
+bool address_is_tls(const char *text);
 
-/* Checks that the text has the form of a socket's path or of tcp://HOST:PORT. */
+/* Checks that the text has one of those three forms. */
 status address_check(const char *text, failure *error);
 
 /* Resolves the text, which can block while a host name is looked up. An unknown host gives

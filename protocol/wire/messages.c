@@ -13,7 +13,8 @@ static const char *const op_words[REQUEST_COUNT] = {
     [REQUEST_FREE] = "free",       [REQUEST_SLOTS] = "slots",   [REQUEST_PUBLISH] = "publish",
     [REQUEST_OPEN] = "open",       [REQUEST_REMOVE] = "remove", [REQUEST_LIST] = "list",
     [REQUEST_RING] = "ring",       [REQUEST_WAKE] = "wake",     [REQUEST_HEALTH] = "health",
-    [REQUEST_CLIENTS] = "clients", [REQUEST_KICK] = "kick",
+    [REQUEST_CLIENTS] = "clients", [REQUEST_KICK] = "kick",     [REQUEST_USERS] = "users",
+    [REQUEST_SUSPEND] = "suspend",
 };
 
 static const char *const reply_words[] = {
@@ -31,6 +32,9 @@ static const struct {
     {REQUEST_PUBLISH, false, "handle", offsetof(request, handle)},
     {REQUEST_CLIENTS, true, "after", offsetof(request, client)},
     {REQUEST_KICK, false, "client", offsetof(request, client)},
+    {REQUEST_USERS, true, "after", offsetof(request, client)},
+    {REQUEST_SUSPEND, true, "client", offsetof(request, client)},
+    {REQUEST_SUSPEND, false, "seconds", offsetof(request, seconds)},
     {REQUEST_SLOTS, false, "slot_count", offsetof(request, slot_count)},
     {REQUEST_SLOTS, false, "slot_bytes", offsetof(request, slot_bytes)},
 };
@@ -55,7 +59,11 @@ size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES])
             field_put_int(&w, request_fields[i].key, *number_at(r, request_fields[i].offset));
     if (*r->token)
         field_put_text(&w, "token", r->token);
-    if (r->op == REQUEST_CALL)
+    if (*r->program)
+        field_put_text(&w, "program", r->program);
+    if (r->op == REQUEST_SUSPEND)
+        field_put_text(&w, "user", r->named.id.owner);
+    else if (r->op == REQUEST_CALL)
         call_encode(&r->call, &w);
     else if (r->op == REQUEST_PUBLISH)
         named_matrix_encode(&r->named, &w);
@@ -113,10 +121,13 @@ size_t reply_encode(const reply *r, char out[MAX_ENCODED_BYTES])
         encode_report("health", health_fields, &r->health, &w);
     if (r->has_client)
         encode_report("client", client_fields, &r->client, &w);
+    if (r->has_user)
+        encode_report("user", user_fields, &r->user, &w);
     if (r->has_named) {
         field_writer inner;
         field_open_map(&w, "matrix", &inner);
         named_matrix_encode(&r->named, &inner);
+        field_put_int(&inner, "idle", r->named_idle_s);
         field_close_map(&w, &inner);
     }
     return field_writer_close(&w);
@@ -135,6 +146,10 @@ static void decode_hello(field_reader r, request *out)
     out->administers = field_flag(r, "administer");
     if (field_find(r, "token"))
         field_text(r, "token", out->token, sizeof out->token);
+    /* Released daemons ignore this key, whatever its type. */
+    const msgpack_object *program = field_find(r, "program");
+    if (program && program->type == MSGPACK_OBJECT_STR)
+        field_text(r, "program", out->program, sizeof out->program);
 }
 
 static void decode_request(field_reader r, void *into)
@@ -168,6 +183,8 @@ static void decode_request(field_reader r, void *into)
         name_decode(r, &out->named.id);
     else if (out->op == REQUEST_HELLO)
         decode_hello(r, out);
+    else if (out->op == REQUEST_SUSPEND && field_find(r, "user"))
+        field_text(r, "user", out->named.id.owner, sizeof out->named.id.owner);
 }
 
 static bool decode_report(field_reader r, const char *key, const report_field *fields, void *record)
@@ -202,10 +219,13 @@ static void decode_reply(field_reader r, void *into)
     out->has_info = decode_report(r, "info", info_fields, &out->info);
     out->has_health = decode_report(r, "health", health_fields, &out->health);
     out->has_client = decode_report(r, "client", client_fields, &out->client);
+    out->has_user = decode_report(r, "user", user_fields, &out->user);
     const msgpack_object *named = field_find(r, "matrix");
     out->has_named = named && named->type == MSGPACK_OBJECT_MAP;
-    if (out->has_named)
+    if (out->has_named) {
         named_matrix_decode((field_reader){named, r.error}, &out->named);
+        out->named_idle_s = field_int_or((field_reader){named, r.error}, "idle", 0);
+    }
 }
 
 static status decode(frame message, void (*read)(field_reader, void *), void *out, failure *error)

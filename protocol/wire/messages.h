@@ -35,6 +35,8 @@ typedef enum {
     REQUEST_OPEN,
     REQUEST_REMOVE,
     REQUEST_LIST,
+    REQUEST_USERS,
+    REQUEST_SUSPEND,
     REQUEST_COUNT
 } request_op;
 
@@ -44,14 +46,17 @@ typedef struct {
     /* The client is not waiting for the answer. */
     bool queued;
     int64_t payload_bytes;
-    int64_t version;                 /* hello: the newest version that the client speaks */
-    char token[MAX_TOKEN_BYTES + 2]; /* hello, over TCP */
-    bool administers;                /* hello: admit an administrator past the limits */
-    int64_t client;                  /* clients and kick */
-    int64_t bytes;                   /* alloc */
-    int64_t handle;                  /* free and publish */
-    int64_t slot_count, slot_bytes;  /* slots */
-    named_matrix named;              /* publish; only its id for open, remove and list */
+    int64_t version;                  /* hello: the newest version that the client speaks */
+    char token[MAX_TOKEN_BYTES + 2];  /* hello, over TCP */
+    bool administers;                 /* hello: admit an administrator past the limits */
+    char program[PROGRAM_NAME_BYTES]; /* hello */
+    int64_t client;                   /* clients, users, kick and suspend */
+    int64_t seconds;                  /* suspend */
+    int64_t bytes;                    /* alloc */
+    int64_t handle;                   /* free and publish */
+    int64_t slot_count, slot_bytes;   /* slots */
+    named_matrix
+        named; /* publish; only its id for open, remove and list, and its owner for suspend */
     call call;
 } request;
 
@@ -75,11 +80,13 @@ typedef struct {
     bool fatal; /* The daemon closes the connection after this reply. */
     int64_t payload_bytes;
     int64_t handle; /* alloc, map and open; 0 otherwise */
-    bool has_info, has_health, has_client, has_named;
+    bool has_info, has_health, has_client, has_user, has_named;
     daemon_info info;
     daemon_health health;
     client_report client;
+    user_report user;
     named_matrix named;
+    int64_t named_idle_s; /* how long ago the matrix was last used */
 } reply;
 
 size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES]);

@@ -47,6 +47,7 @@ const report_field health_fields[] = {
     NUMBER(daemon_health, "pinned_limit", pinned_limit_bytes),
     NUMBER(daemon_health, "inline_used", inline_used_bytes),
     NUMBER(daemon_health, "inline_limit", inline_limit_bytes),
+    NUMBER(daemon_health, "busy_us", busy_us),
     {0},
 };
 
@@ -61,6 +62,28 @@ const report_field client_fields[] = {
     NUMBER(client_report, "device_used", device_used_bytes),
     NUMBER(client_report, "pinned_used", pinned_used_bytes),
     NUMBER(client_report, "inline_used", inline_used_bytes),
+    TEXT(client_report, "program", program),
+    NUMBER(client_report, "gpu_us", gpu_us),
+    NUMBER(client_report, "transferred", moved_bytes),
+    NUMBER(client_report, "device_peak", device_peak_bytes),
+    {0},
+};
+
+const report_field user_fields[] = {
+    NUMBER(user_report, "id", id),
+    TEXT(user_report, "user", user),
+    NUMBER(user_report, "connections", connections),
+    NUMBER(user_report, "calls", calls),
+    NUMBER(user_report, "gpu_us", gpu_us),
+    NUMBER(user_report, "transferred", moved_bytes),
+    NUMBER(user_report, "device_used", device_used_bytes),
+    NUMBER(user_report, "device_quota", device_quota_bytes),
+    NUMBER(user_report, "pinned_used", pinned_used_bytes),
+    NUMBER(user_report, "inline_used", inline_used_bytes),
+    NUMBER(user_report, "names", names),
+    NUMBER(user_report, "named_used", named_bytes),
+    NUMBER(user_report, "weight_percent", weight_percent),
+    NUMBER(user_report, "suspended", suspended_s),
     {0},
 };
 

@@ -48,9 +48,12 @@ typedef struct {
     int64_t device_used_bytes, device_limit_bytes;
     int64_t pinned_used_bytes, pinned_limit_bytes;
     int64_t inline_used_bytes, inline_limit_bytes;
+    int64_t busy_us; /* for how long the device has been computing, in all */
 } daemon_health;
 
 #define HEALTHY "ok"
+
+enum { PROGRAM_NAME_BYTES = 32 };
 
 /* One connection, in the answer to `clients`. */
 typedef struct {
@@ -59,7 +62,19 @@ typedef struct {
     char address[64]; /* of a TCP peer, or empty */
     int64_t age_s, calls, pending;
     int64_t device_used_bytes, pinned_used_bytes, inline_used_bytes;
+    char program[PROGRAM_NAME_BYTES]; /* as the client has named itself, or empty */
+    int64_t gpu_us, moved_bytes, device_peak_bytes;
 } client_report;
+
+/* One user, in the answer to `users`. The totals are since the daemon started. */
+typedef struct {
+    int64_t id;
+    char user[MAX_NAME_BYTES + 1];
+    int64_t connections, calls, gpu_us, moved_bytes;
+    int64_t device_used_bytes, device_quota_bytes, pinned_used_bytes, inline_used_bytes;
+    int64_t names, named_bytes;
+    int64_t weight_percent, suspended_s;
+} user_report;
 
 typedef struct {
     const char *key;
@@ -68,7 +83,7 @@ typedef struct {
 } report_field;
 
 /* Each table ends with a NULL key. */
-extern const report_field info_fields[], health_fields[], client_fields[];
+extern const report_field info_fields[], health_fields[], client_fields[], user_fields[];
 
 static inline char *report_text(const void *record, const report_field *f)
 {

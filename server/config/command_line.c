@@ -13,18 +13,23 @@ const char command_line_help[] =
     "Usage: gpublasd [OPTION]...\n"
     "Serves one GPU's BLAS to the programs on this machine.\n"
     "\n"
-    "  --listen ADDRESS       a socket's path, or tcp://HOST:PORT; may be repeated. The default "
-    "is\n"
+    "  --listen ADDRESS       a socket's path, tls://HOST:PORT, or tcp://HOST:PORT, which is not\n"
+    "                         encrypted; may be repeated. The default is\n"
     "                         $XDG_RUNTIME_DIR/gpublas.sock, else " SYSTEM_SOCKET "\n"
     "  --backend NAME         cuda, cpu, or auto (the default): cuda if it works, else cpu\n"
     "  --device N             the GPU to serve (default 0)\n"
     "  --fp64 MODE            how to multiply doubles: native, emulated with integers, or auto\n"
     "                         (the default), which emulates the sizes where that is faster\n"
     "  --config FILE          settings, as lines such as `user-memory = 8G`; flags override them\n"
-    "  --token-file FILE      the tokens that admit TCP clients, one to a line\n"
+    "  --token-file FILE      the tokens that admit TLS and TCP clients, one to a line\n"
+    "  --tls-cert FILE        the daemon's certificate and its chain, in PEM format\n"
+    "  --tls-key FILE         the certificate's private key\n"
     "  --metrics HOST:PORT    serve Prometheus's format at /metrics\n"
+    "  --metrics-per-user     add each user's totals, which anyone who reaches the port can read\n"
+    "  --expire-names TIME    remove a named matrix that is unused for, say, 7d (default never)\n"
+    "  --weight N             a user's share of the time, against other users' (default 1)\n"
     "  --log-level LEVEL      error, warning, info (the default) or debug\n"
-    "  --check                read the settings and tokens, report any fault, and exit\n"
+    "  --check                report faults in the settings, and limits that cannot be met\n"
     "  --help, --version\n"
     "\n"
     "Limits, for the daemon and for one user, with their defaults:\n"
@@ -44,8 +49,8 @@ const char command_line_help[] =
     "  --stuck-timeout N      the device finishes nothing (default 60)\n"
     "  --shutdown-timeout N   calls in flight finish after SIGTERM (default 60)\n"
     "\n"
-    "A SIZE is in bytes, or has a binary suffix: 512M, 8G.\n"
-    "SIGHUP reads the limits, deadlines, log level and tokens again.\n"
+    "A SIZE is in bytes, has a binary suffix, as in 512M, 8G or 8GB, or is a percentage.\n"
+    "SIGHUP reads the limits, deadlines, log level, tokens and certificate again.\n"
     "\n"
     "Examples:\n"
     "    gpublasd &\n"
@@ -53,17 +58,34 @@ const char command_line_help[] =
 
 enum { CONFIG = 256, CHECK, HELP, VERSION, FIRST_SETTING };
 
+/* getopt takes any beginning that only one flag has. Released commands may use these, which later
+ * flags have come to share. */
+static const char *const abbreviations[][2] = {{"t", "token-file"},  {"me", "metrics"},
+                                               {"met", "metrics"},   {"metr", "metrics"},
+                                               {"metri", "metrics"}, {"metric", "metrics"}};
+
+static void list_options(const setting *known, int count, struct option *out)
+{
+    for (int i = 0; i < count; i++) {
+        *out++ = (struct option){known[i].key,
+                                 known[i].is_switch ? optional_argument : required_argument, NULL,
+                                 FIRST_SETTING + i};
+        for (int j = 0; j < COUNT_OF(abbreviations); j++)
+            if (strcmp(abbreviations[j][1], known[i].key) == 0)
+                *out++ = (struct option){abbreviations[j][0], required_argument, NULL,
+                                         FIRST_SETTING + i};
+    }
+}
+
 static status apply_flags(command_line *c, settings *s, failure *error)
 {
     setting known[MAX_SETTINGS];
-    struct option options[FIRST_SETTING - CONFIG + MAX_SETTINGS + 1] = {
+    struct option options[FIRST_SETTING - CONFIG + MAX_SETTINGS + COUNT_OF(abbreviations) + 1] = {
         {"config", required_argument, NULL, CONFIG},
         {"check", no_argument, NULL, CHECK},
         {"help", no_argument, NULL, HELP},
         {"version", no_argument, NULL, VERSION}};
-    for (int i = settings_list(known) - 1; i >= 0; i--)
-        options[FIRST_SETTING - CONFIG + i] =
-            (struct option){known[i].key, required_argument, NULL, FIRST_SETTING + i};
+    list_options(known, settings_list(known), options + FIRST_SETTING - CONFIG);
     optind = 0;
     for (int option; (option = getopt_long(c->argc, c->argv, "+:", options, NULL)) != -1;) {
         if (option == ':')
@@ -80,7 +102,7 @@ static status apply_flags(command_line *c, settings *s, failure *error)
                                          : ACTION_VERSION;
         } else {
             const setting *given = &known[option - FIRST_SETTING];
-            const char *expected = given->parse(optarg, (char *)s + given->offset);
+            const char *expected = given->parse(optarg ? optarg : "yes", (char *)s + given->offset);
             if (expected)
                 return fail(error, STATUS_ARGUMENT, "--%s is \"%s\", must be %s", given->key,
                             optarg, expected);
@@ -114,6 +136,19 @@ static void find_config_file(char out[PATH_MAX])
     }
 }
 
+static status load_certificate(settings *s, failure *error)
+{
+    if (*s->tls_certificate_file && *s->tls_key_file)
+        return tls_identity_load(s->tls_certificate_file, s->tls_key_file, &s->tls, error);
+    for (int i = 0; i < s->fixed.listen_count; i++)
+        if (address_is_tls(s->fixed.listen[i]))
+            return fail(error, STATUS_ARGUMENT, "listening on %s needs --tls-cert and --tls-key",
+                        s->fixed.listen[i]);
+    return *s->tls_certificate_file || *s->tls_key_file
+               ? fail(error, STATUS_ARGUMENT, "--tls-cert and --tls-key go together")
+               : STATUS_OK;
+}
+
 status command_line_load(const command_line *c, settings *out, failure *error)
 {
     settings_init(out);
@@ -128,7 +163,7 @@ status command_line_load(const command_line *c, settings *out, failure *error)
         out->fixed.listen_count = 0;
     }
     command_line again = *c;
-    if (apply_flags(&again, out, error) != STATUS_OK)
+    if (apply_flags(&again, out, error) != STATUS_OK || load_certificate(out, error) != STATUS_OK)
         return error->code;
     for (int i = 0; i < out->fixed.listen_count; i++)
         if (address_is_tcp(out->fixed.listen[i]) && !*out->token_file)

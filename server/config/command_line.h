@@ -18,7 +18,8 @@ extern const char command_line_help[];
 status command_line_parse(command_line *out, int argc, char **argv, failure *error);
 
 /* Starts from the defaults, applies the configuration file and then the flags, and reads the
- * tokens. It may block. The caller must free the settings, even after a failure. */
+ * tokens and the certificate. It may block. The caller must free the settings, even after a
+ * failure. */
 status command_line_load(const command_line *c, settings *out, failure *error);
 
 #endif

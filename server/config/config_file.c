@@ -2,10 +2,14 @@
 
 #include "protocol/os/config_lines.h"
 
+#include <grp.h>
 #include <ini.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A group's entry lists all of its members. */
+enum { LARGEST_GROUP_BYTES = 4 << 20 };
 
 typedef struct {
     settings *settings;
@@ -13,10 +17,10 @@ typedef struct {
     setting known[MAX_SETTINGS];
     int known_count;
     int given_on_line[MAX_SETTINGS]; /* in this section */
-    user_quota *user;                /* whose section this is, or NULL before the first */
+    quota_section *section;          /* NULL before the first */
 } reading;
 
-static bool find_id(const char *user, char id[MAX_NAME_BYTES + 1])
+static bool find_user_id(const char *user, char id[MAX_NAME_BYTES + 1])
 {
     struct passwd entry, *found = NULL;
     char texts[16 << 10];
@@ -31,33 +35,60 @@ static bool find_id(const char *user, char id[MAX_NAME_BYTES + 1])
     return true;
 }
 
+static bool find_group_id(const char *group, char id[MAX_NAME_BYTES + 1])
+{
+    struct group entry, *found = NULL;
+    char *texts = malloc(LARGEST_GROUP_BYTES);
+    if (strspn(group, "0123456789") == strlen(group))
+        snprintf(id, MAX_NAME_BYTES + 1, "%llu", strtoull(group, NULL, 10));
+    else if (texts && getgrnam_r(group, &entry, texts, LARGEST_GROUP_BYTES, &found) == 0 && found)
+        snprintf(id, MAX_NAME_BYTES + 1, "%u", (unsigned)entry.gr_gid);
+    free(texts);
+    return *id;
+}
+
+static bool parse_heading(const char *heading, quota_section *out)
+{
+    char kind[8];
+    int end = 0;
+    if (sscanf(heading, "[ %7[a-z]%*[ \t]%64[^] \t] ]%n", kind, out->name, &end) != 2 || end == 0 ||
+        heading[end])
+        return false;
+    out->is_group = strcmp(kind, "group") == 0;
+    return out->is_group || strcmp(kind, "user") == 0;
+}
+
 /* inih does not report a section until it has a key, so this reads the heading itself. The section
- * of an unknown user keeps an empty id, which no account has, and its keys are still checked. */
+ * of an unknown user or group keeps an empty id, and its keys are still checked. */
 static void begin_section(reading *r, const char *heading)
 {
-    char name[MAX_NAME_BYTES + 1];
-    int end = 0;
-    user_quota fresh = {.id = ""};
-    if (sscanf(heading, "[ user%*[ \t]%64[^] \t] ]%n", name, &end) != 1 || end == 0 || heading[end])
-        config_lines_reject(&r->lines,
-                            "a section must be [user NAME]; other settings go before the first");
-    else if (!find_id(name, fresh.id))
+    quota_section fresh = {0};
+    if (!parse_heading(heading, &fresh))
+        config_lines_reject(
+            &r->lines,
+            "a section must be [user NAME] or [group NAME]; other settings go before the first");
+    else if (fresh.is_group && !find_group_id(fresh.name, fresh.id))
+        log_line(LEVEL_WARNING, "%s:%d: there is no group %s, so this section has no effect",
+                 r->lines.path, r->lines.number, fresh.name);
+    else if (!fresh.is_group && !find_user_id(fresh.name, fresh.id))
         log_line(LEVEL_WARNING,
                  "%s:%d: there is no user %s, so this section has no effect; give a name, a uid, "
                  "or " TOKEN_USER_PREFIX "NAME for a token",
-                 r->lines.path, r->lines.number, name);
+                 r->lines.path, r->lines.number, fresh.name);
     quotas *q = &r->settings->quotas;
-    for (int i = 0; i < q->exception_count; i++)
-        if (*fresh.id && strcmp(q->exceptions[i].id, fresh.id) == 0)
-            config_lines_reject(&r->lines, "this user has a section already");
-    user_quota *grown = reallocarray(q->exceptions, (size_t)q->exception_count + 1, sizeof fresh);
+    for (int i = 0; i < q->section_count; i++)
+        if (*fresh.id && q->sections[i].is_group == fresh.is_group &&
+            strcmp(q->sections[i].id, fresh.id) == 0)
+            config_lines_reject(&r->lines, "this %s has a section already",
+                                fresh.is_group ? "group" : "user");
+    quota_section *grown = reallocarray(q->sections, (size_t)q->section_count + 1, sizeof fresh);
     if (!grown) {
         config_lines_reject(&r->lines, "out of memory");
         return;
     }
-    q->exceptions = grown;
-    r->user = &grown[q->exception_count++];
-    *r->user = fresh;
+    q->sections = grown;
+    r->section = &grown[q->section_count++];
+    *r->section = fresh;
     memset(r->given_on_line, 0, sizeof r->given_on_line);
 }
 
@@ -89,9 +120,10 @@ static void complete(const reading *r, const setting *known, const char *value, 
 static void apply(reading *r, int index, const char *value)
 {
     const setting *known = &r->known[index];
-    if (r->user && known->for_user == RESOURCE_COUNT) {
+    if (r->section && !known->is_for_user) {
         config_lines_reject(
-            &r->lines, "%s cannot be set for one user; a [user] section takes the user-... keys",
+            &r->lines,
+            "%s cannot be set for one user; a section takes weight and the user-... keys",
             known->key);
         return;
     }
@@ -101,8 +133,10 @@ static void apply(reading *r, int index, const char *value)
     r->given_on_line[index] = r->lines.number;
     char text[PATH_MAX];
     complete(r, known, value, text);
-    const char *expected = known->parse(text, r->user ? (char *)&r->user->limits.of[known->for_user]
-                                                      : (char *)r->settings + known->offset);
+    char *into =
+        r->section ? (char *)&r->section->terms + (known->offset - offsetof(settings, quotas.user))
+                   : (char *)r->settings + known->offset;
+    const char *expected = known->parse(text, into);
     if (expected)
         config_lines_reject(&r->lines, "%s is \"%s\", must be %s", known->key, text, expected);
 }

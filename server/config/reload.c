@@ -12,8 +12,14 @@ static void read_settings(worker_task *task)
 static void adopt(reload *r)
 {
     if (memcmp(&r->fresh.fixed, &r->in_force->fixed, sizeof r->fresh.fixed) != 0)
-        log_line(LEVEL_WARNING, "listen, metrics, backend and device change only at a restart");
+        log_line(
+            LEVEL_WARNING,
+            "listen, metrics, metrics-per-user, backend, device and fp64 change only at a restart");
     r->fresh.fixed = r->in_force->fixed;
+    if (!r->fresh.tls) { /* A listener may still need the old certificate. */
+        r->fresh.tls = r->in_force->tls;
+        r->in_force->tls = NULL;
+    }
     settings_free(r->in_force);
     *r->in_force = r->fresh;
     settings_init(&r->fresh);

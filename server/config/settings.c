@@ -1,21 +1,36 @@
 #include "server/config/settings.h"
 
+#include "protocol/os/duration.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+static const char *parse_percent(const char *text, void *into)
+{
+    char *end;
+    const double percent = strtod(text, &end);
+    if (!isdigit((unsigned char)*text) || strcmp(end + strspn(end, " "), "%") != 0 ||
+        percent < 0.01 || percent > 100)
+        return "a percentage from 0.01% to 100%";
+    *(int64_t *)into = limit_from_percent(percent);
+    return NULL;
+}
+
 static const char *parse_size(const char *text, void *into)
 {
     static const char suffixes[] = "KMGT";
+    if (strchr(text, '%'))
+        return parse_percent(text, into);
     char *end;
     double value = strtod(text, &end);
     end += strspn(end, " ");
     const char *suffix = *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;
     if (suffix) {
         value *= (double)(KIB << 10 * (suffix - suffixes));
-        end += strcasecmp(end + 1, "iB") == 0 ? 3 : 1;
+        end += strcasecmp(end + 1, "iB") == 0 ? 3 : strcasecmp(end + 1, "B") == 0 ? 2 : 1;
     }
     if (!isdigit((unsigned char)*text) || *end || value > (double)MAX_SPAN_BYTES)
         return "a size such as 512M or 8G";
@@ -37,6 +52,26 @@ static const char *parse_count(const char *text, void *into)
                                                        : NULL;
 }
 
+static const char *parse_user_count(const char *text, void *into)
+{
+    return strchr(text, '%') ? parse_percent(text, into) : parse_count(text, into);
+}
+
+static const char *parse_weight(const char *text, void *into)
+{
+    char *end;
+    const double weight = *(double *)into = strtod(text, &end);
+    return !*end && weight >= 0.01 && weight <= 100 ? NULL : "a number from 0.01 to 100";
+}
+
+static const char *parse_expiry(const char *text, void *into)
+{
+    *(int64_t *)into = 0;
+    return strcmp(text, "never") == 0 || (duration_parse(text, into) && *(int64_t *)into > 0)
+               ? NULL
+               : "never, or " DURATION_EXAMPLES;
+}
+
 static const char *parse_seconds(const char *text, void *into)
 {
     return parse_count(text, into) ? "a whole number of seconds, from 1 to 2147483647" : NULL;
@@ -53,6 +88,13 @@ static int find_word(const char *text, const char *const *words)
         if (strcmp(text, words[i]) == 0)
             return i;
     return -1;
+}
+
+static const char *parse_switch(const char *text, void *into)
+{
+    const int index = find_word(text, (const char *const[]){"no", "yes", "false", "true", NULL});
+    *(bool *)into = index % 2 == 1;
+    return index < 0 ? "yes or no" : NULL;
 }
 
 static const char *parse_backend(const char *text, void *into)
@@ -90,7 +132,7 @@ static const char *parse_listen(const char *text, void *into)
         return "given at most 8 times";
     if (address_check(text, &error) != STATUS_OK)
         return error.code == STATUS_LIMIT ? "a path of at most 107 bytes"
-                                          : "a socket's path, or tcp://HOST:PORT";
+                                          : "a socket's path, tls://HOST:PORT or tcp://HOST:PORT";
     snprintf(s->listen[s->listen_count++], ADDRESS_TEXT_BYTES, "%s", text);
     return NULL;
 }
@@ -110,7 +152,9 @@ static setting row(const char *key, const char *(*parse)(const char *, void *), 
                      .offset = offset,
                      .may_repeat = parse == parse_listen,
                      .is_path = parse == parse_listen || parse == parse_path,
-                     .for_user = RESOURCE_COUNT};
+                     .is_switch = parse == parse_switch,
+                     .is_for_user = offset >= offsetof(settings, quotas.user) &&
+                                    offset < offsetof(settings, quotas.user) + sizeof(user_terms)};
 }
 
 int settings_list(setting out[MAX_SETTINGS])
@@ -122,6 +166,11 @@ int settings_list(setting out[MAX_SETTINGS])
     *next++ = row("fp64", parse_fp64, offsetof(settings, fixed.fp64));
     *next++ = row("metrics", parse_metrics, offsetof(settings, fixed.metrics));
     *next++ = row("token-file", parse_path, offsetof(settings, token_file));
+    *next++ = row("metrics-per-user", parse_switch, offsetof(settings, fixed.metrics_per_user));
+    *next++ = row("tls-cert", parse_path, offsetof(settings, tls_certificate_file));
+    *next++ = row("tls-key", parse_path, offsetof(settings, tls_key_file));
+    *next++ = row("expire-names", parse_expiry, offsetof(settings, name_expiry_s));
+    *next++ = row("weight", parse_weight, offsetof(settings, quotas.user.weight));
     *next++ = row("log-level", parse_level, offsetof(settings, log_level));
     *next++ = row("stall-timeout", parse_seconds, offsetof(settings, deadlines.stall_s));
     *next++ = row("call-timeout", parse_seconds, offsetof(settings, deadlines.call_s));
@@ -134,8 +183,8 @@ int settings_list(setting out[MAX_SETTINGS])
         const size_t within = r * sizeof(int64_t);
         *next++ = row(limit->daemon_key, limit->counts_bytes ? parse_size : parse_count,
                       offsetof(settings, quotas.daemon) + within);
-        *next = row(limit->user_key, next[-1].parse, offsetof(settings, quotas.user) + within);
-        next++->for_user = r;
+        *next++ = row(limit->user_key, limit->counts_bytes ? parse_size : parse_user_count,
+                      offsetof(settings, quotas.user.limits) + within);
     }
     return (int)(next - out);
 }
@@ -149,7 +198,8 @@ void settings_init(settings *s)
 
 void settings_free(settings *s)
 {
-    free(s->quotas.exceptions);
+    free(s->quotas.sections);
+    tls_identity_release(s->tls);
     tokens_free(&s->tokens);
     settings_init(s);
 }

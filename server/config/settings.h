@@ -4,12 +4,13 @@
 #define SERVER_CONFIG_SETTINGS_H
 
 #include "protocol/os/address.h"
+#include "protocol/os/tls.h"
 #include "server/config/tokens.h"
 #include "server/device/open.h"
 #include "server/sched/quotas.h"
 #include "server/util/log.h"
 
-enum { MAX_LISTENERS = 8, MAX_SETTINGS = 40 };
+enum { MAX_LISTENERS = 8, MAX_SETTINGS = 48 };
 
 /* These settings change only at a restart. Unused bytes are zero, so two of these can be compared
  * with memcmp. */
@@ -17,6 +18,7 @@ typedef struct {
     char listen[MAX_LISTENERS][ADDRESS_TEXT_BYTES];
     int listen_count;
     char metrics[ADDRESS_TEXT_BYTES]; /* as a TCP address, or empty */
+    bool metrics_per_user;
     backend_choice backend;
     int device_index;
     fp64_choice fp64;
@@ -29,10 +31,13 @@ typedef struct {
 typedef struct {
     fixed_settings fixed;
     char config_file[PATH_MAX], token_file[PATH_MAX]; /* each may be empty */
+    char tls_certificate_file[PATH_MAX], tls_key_file[PATH_MAX];
+    int64_t name_expiry_s; /* 0 for never */
     log_level log_level;
     deadlines deadlines;
     quotas quotas;
     tokens tokens;
+    tls_identity *tls; /* NULL if there is no certificate */
 } settings;
 
 typedef struct {
@@ -41,8 +46,9 @@ typedef struct {
     const char *(*parse)(const char *text, void *into);
     size_t offset; /* where the value is in `settings` */
     bool may_repeat;
-    bool is_path;      /* the value is a path, unless it is a TCP address */
-    resource for_user; /* the resource that it limits for each user, or RESOURCE_COUNT */
+    bool is_path;     /* the value is a path, unless it is a TCP address */
+    bool is_switch;   /* As a flag it needs no value. */
+    bool is_for_user; /* It is one of the `user_terms`, so a section may have it too. */
 } setting;
 
 /* Fills the list, and gives its length. */

@@ -5,10 +5,7 @@
 
 #include "protocol/call/status.h"
 #include "server/plan/plan.h"
-
-#include <stdatomic.h>
-
-typedef _Atomic int64_t counter;
+#include "server/sched/usage.h"
 
 typedef struct {
     counter calls;
@@ -17,12 +14,5 @@ typedef struct {
     counter busy_us[QUEUE_COUNT]; /* summed over the streams */
     counter errors[STATUS_COUNT];
 } counters;
-
-/* Only a counter's one writer may call this, as it avoids the cost of a locked instruction. */
-static inline void counter_add(counter *m, int64_t amount)
-{
-    atomic_store_explicit(m, atomic_load_explicit(m, memory_order_relaxed) + amount,
-                          memory_order_relaxed);
-}
 
 #endif

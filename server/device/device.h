@@ -26,6 +26,7 @@ enum { STREAM_SCRATCH_BYTES = 32 << 10 };
 typedef struct pending_op {
     STAILQ_ENTRY(pending_op) link;
     user_clock *owner;
+    usage *usage; /* that of the owner's connection */
     queue_id kind;
     float estimate_us;
     int64_t sequence; /* It has finished when its stream's `events_done` reaches this. */

@@ -153,3 +153,9 @@ void device_close(device *d)
     worker_stop(&d->pin_worker);
     stop(d);
 }
+
+backend *device_open_backend(backend_choice choice, int index, failure *error)
+{
+    backend *opened = choice == BACKEND_CPU ? NULL : open_cuda(index, error);
+    return opened || choice == BACKEND_CUDA ? opened : open_cpu(error);
+}

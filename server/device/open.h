@@ -13,4 +13,8 @@ typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 status device_open(device *d, backend_choice choice, int index, fp64_choice fp64, failure *error);
 void device_close(device *d);
 
+/* Opens only the back end, to ask it about the device. The caller must close it. It gives NULL
+ * after a failure. */
+backend *device_open_backend(backend_choice choice, int index, failure *error);
+
 #endif

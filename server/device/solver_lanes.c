@@ -70,7 +70,7 @@ solver_lane *solver_lanes_measure(solver_lanes *lanes, const solver_request *req
 
 /* Half of the lanes are kept for users who have none, so no one can make the others wait. */
 solver_lane *solver_lanes_solve(solver_lanes *lanes, const solver_request *request,
-                                const user_clock *owner, int64_t allowed_s)
+                                const user_clock *owner, usage *charged, int64_t allowed_s)
 {
     solver_lane *chosen = NULL;
     int free_lanes = 0;
@@ -83,6 +83,7 @@ solver_lane *solver_lanes_solve(solver_lanes *lanes, const solver_request *reque
     if (!chosen || (has_lane && free_lanes <= SOLVER_LANES / 2))
         return NULL;
     chosen->owner = owner;
+    chosen->usage = charged;
     chosen->allowed_s = allowed_s;
     return start(chosen, request, solve);
 }
@@ -93,6 +94,15 @@ bool solver_lanes_are_solving(const solver_lanes *lanes)
         if (lanes->solving[i].is_taken)
             return true;
     return false;
+}
+
+int solver_lanes_list_users(const solver_lanes *lanes, usage *out[SOLVER_LANES])
+{
+    int count = 0;
+    for (int i = 0; i < SOLVER_LANES; i++)
+        if (lanes->solving[i].is_taken)
+            out[count++] = lanes->solving[i].usage;
+    return count;
 }
 
 static int64_t count_overrun_s(solver_lane *l)

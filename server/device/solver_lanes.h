@@ -8,6 +8,7 @@
 #define SERVER_DEVICE_SOLVER_LANES_H
 
 #include "server/sched/fairness.h"
+#include "server/sched/usage.h"
 #include "server/solver/solver.h"
 #include "server/util/worker.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     bool is_started, is_taken;
     atomic_bool is_busy, is_cancelled;
     const user_clock *owner;
+    usage *usage;
     int64_t age_s, allowed_s;
 
     solver_request request;
@@ -45,7 +47,7 @@ void solver_lanes_stop(solver_lanes *lanes);
  * stuck. */
 solver_lane *solver_lanes_measure(solver_lanes *lanes, const solver_request *request);
 solver_lane *solver_lanes_solve(solver_lanes *lanes, const solver_request *request,
-                                const user_clock *owner, int64_t allowed_s);
+                                const user_clock *owner, usage *charged, int64_t allowed_s);
 
 /* A lane that is still busy may be given back only if it is measuring, as that uses nothing of the
  * caller's. */
@@ -55,6 +57,9 @@ static inline void solver_lane_release(solver_lane *l)
 }
 
 bool solver_lanes_are_solving(const solver_lanes *lanes);
+
+/* Lists whom each running solve is charged to, and returns their number. */
+int solver_lanes_list_users(const solver_lanes *lanes, usage *out[SOLVER_LANES]);
 
 /* Call this once a second. It gives the most seconds by which a lane has overrun its time. */
 int solver_lanes_count_stall(solver_lanes *lanes);

@@ -7,6 +7,17 @@ static bool goes_before(const stream *a, const stream *b)
                                                          : a->head_since_us < b->head_since_us;
 }
 
+/* Solves run side by side with each other and with a stream's work, so they split the time. */
+static void record_usage(const device *d, const stream *running, int64_t passed_us)
+{
+    usage *sharers[SOLVER_LANES + 1];
+    int count = solver_lanes_list_users(&d->solver_lanes, sharers);
+    if (running)
+        sharers[count++] = STAILQ_FIRST(&running->pending_ops)->usage;
+    for (int i = 0; i < count; i++)
+        usage_add_gpu_us(sharers[i], (double)passed_us / count);
+}
+
 static void charge_time(device *d, int64_t now_us)
 {
     const stream *first[QUEUE_COUNT] = {NULL};
@@ -25,6 +36,8 @@ static void charge_time(device *d, int64_t now_us)
     for (queue_id queue = 0; queue < QUEUE_COUNT; queue++)
         if (is_busy[queue])
             counter_add(&d->counters.busy_us[queue], now_us - d->fairness.now_us);
+    if (is_busy[QUEUE_RUN])
+        record_usage(d, first[QUEUE_RUN], now_us - d->fairness.now_us);
     fairness_advance(&d->fairness, now_us, served);
 }
 
@@ -89,10 +102,12 @@ void streams_track(device *d, stream *s, pending_op *op)
 {
     d->backend->ops->record_event(d->backend, s->handle, &d->fault);
     enter(d, s, op);
-    if (s->class == CLASS_SHORT)
+    if (s->class == CLASS_SHORT) {
         fairness_launch_short(&d->fairness, op->owner, LAUNCH_WEIGHT, op->estimate_us);
-    else
+        usage_add_gpu_us(op->usage, op->estimate_us);
+    } else {
         fairness_launch(&d->fairness, op->owner, s->queue, s->class);
+    }
 }
 
 void streams_track_batch(device *d, stream *s, pending_op *op)

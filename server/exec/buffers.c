@@ -51,10 +51,19 @@ void storage_release(storage *s)
     free(s);
 }
 
+void buffers_count_device_bytes(buffer_table *t, int64_t bytes)
+{
+    counter_add(&t->device_bytes, bytes);
+    if (t->device_bytes > t->usage.device_peak_bytes)
+        t->usage.device_peak_bytes = t->device_bytes;
+}
+
 static void count(buffer *b, int64_t bytes)
 {
-    counter_add(b->mapping ? &b->table->pinned_bytes : &b->table->device_bytes,
-                bytes - b->counted_bytes);
+    if (b->mapping)
+        counter_add(&b->table->pinned_bytes, bytes - b->counted_bytes);
+    else
+        buffers_count_device_bytes(b->table, bytes - b->counted_bytes);
     b->counted_bytes = bytes;
 }
 
@@ -64,8 +73,10 @@ static void destroy(void *node)
     count(b, 0);
     if (b->mapping)
         host_mapping_destroy(b->mapping);
-    if (b->storage)
+    if (b->storage) {
+        b->storage->used_at_us = device_now_us(b->table->device);
         storage_release(b->storage);
+    }
     account_release(b->table->account, RESOURCE_HANDLES, 1);
     free(b);
 }
@@ -134,7 +145,7 @@ static void zero(buffer_table *t, const buffer *b, failure *error)
                             .arrays = {b->address},
                             .strides = {granule_elements}};
     device_run(t->device, t->zeroed_on, &fill, error);
-    t->zeroing = (pending_op){.owner = &t->account->clock, .kind = QUEUE_RUN};
+    t->zeroing = (pending_op){.owner = &t->account->clock, .usage = &t->usage, .kind = QUEUE_RUN};
     streams_track(t->device, t->zeroed_on, &t->zeroing);
 }
 

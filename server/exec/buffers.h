@@ -14,7 +14,8 @@ typedef struct {
     int64_t charged_bytes;
     device *device;
     account *account;
-    int64_t references;
+    int64_t references, names; /* The references include the names. */
+    int64_t used_at_us;        /* when a connection last closed it */
     bool is_read_only;
 } storage;
 
@@ -40,7 +41,11 @@ typedef struct buffer_table {
     pending_op zeroing;
     counter device_bytes,
         pinned_bytes; /* what this connection has allocated, workspaces included */
+    usage usage;
 } buffer_table;
+
+/* Adds to the connection's device memory. The amount may be negative. */
+void buffers_count_device_bytes(buffer_table *t, int64_t bytes);
 
 const buffer *buffers_find(const buffer_table *t, int64_t handle);
 

@@ -82,6 +82,7 @@ bool call_task_init(call_task *t, job *j, buffer_table *buffers, staging *slots)
     memset(t, 0, offsetof(call_task, pipeline.ops));
     t->buffers = buffers;
     t->pipeline.owner = &buffers->account->clock;
+    t->pipeline.usage = &buffers->usage;
     t->pipeline.device = buffers->device;
     t->pipeline.error = &j->reply.error;
     if (bind_operands(t, j, buffers, &j->reply.error) != STATUS_OK)
@@ -101,7 +102,7 @@ bool call_task_init(call_task *t, job *j, buffer_table *buffers, staging *slots)
     }
     if (t->problem.form == FORM_WHOLE_CALL) {
         t->pipeline.solve = &t->solve;
-        solve_task_init(&t->solve, j, buffers->device, buffers->account);
+        solve_task_init(&t->solve, j, buffers->device, buffers->account, &buffers->usage);
     }
     t->moved_bytes = cost_model_moved_bytes(t->operands);
     const device_rates *rates = &buffers->device->rates;
@@ -185,7 +186,7 @@ static outcome claim_workspace(call_task *t, failure *error)
             return wait_or_refuse(t, bytes, now.eventual_bytes, error);
         t->pipeline.workspace = device_take_workspace(t->pipeline.device, bytes);
         if (t->pipeline.workspace) {
-            counter_add(&t->buffers->device_bytes, bytes);
+            buffers_count_device_bytes(t->buffers, bytes);
             break;
         }
         /* Other programs have taken memory that the quota counted on. */
@@ -231,7 +232,7 @@ static outcome claim_solver_workspace(call_task *t, failure *error)
     if (solve_task_charge_host(&t->solve, error) == STATUS_OK)
         t->pipeline.workspace = device_take_workspace(t->pipeline.device, bytes);
     if (t->pipeline.workspace) {
-        counter_add(&t->buffers->device_bytes, bytes);
+        buffers_count_device_bytes(t->buffers, bytes);
         return OUTCOME_DONE;
     }
     account_release(a, RESOURCE_DEVICE, bytes);
@@ -311,6 +312,6 @@ void call_task_release(call_task *t)
         device_return_workspace(t->pipeline.device, t->pipeline.workspace,
                                 t->pipeline.plan.workspace_bytes);
         account_release(t->buffers->account, RESOURCE_DEVICE, t->pipeline.plan.workspace_bytes);
-        counter_add(&t->buffers->device_bytes, -t->pipeline.plan.workspace_bytes);
+        buffers_count_device_bytes(t->buffers, -t->pipeline.plan.workspace_bytes);
     }
 }

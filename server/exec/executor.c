@@ -85,6 +85,7 @@ static void tick(executor *x, int64_t now_us)
     session *s;
     LIST_FOREACH (s, &x->all, all)
         session_tick(s, now_us);
+    named_matrices_expire(&x->names, now_us);
     x->stalled_s = streams_count_stall(x->device);
     x->silent_s = 0;
     /* The driver may wait for running kernels before it takes memory back. */

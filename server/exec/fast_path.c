@@ -121,7 +121,7 @@ static fast_path_result take_records(fast_path *path, batcher *b, ring_reader *r
 }
 
 fast_path_result fast_path_start(fast_path *path, batcher *b, ring_reader *r, int64_t limit,
-                                 const buffer_table *buffers)
+                                 buffer_table *buffers)
 {
     if (fast_path_is_idle(path))
         path->queue = batcher_pick(b);
@@ -139,6 +139,7 @@ fast_path_result fast_path_start(fast_path *path, batcher *b, ring_reader *r, in
     path->batches[slot].weight = sum.weight;
     fairness_launch_short(&b->device->fairness, &buffers->account->clock, sum.weight,
                           sum.estimate_us);
+    usage_add_gpu_us(&buffers->usage, sum.estimate_us);
     return FAST_PATH_LATER; /* no job may take a record until these have been launched */
 }
 

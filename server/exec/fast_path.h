@@ -52,7 +52,7 @@ typedef enum {
 /* Moves independent records, up to number `limit`, into this turn's batch. Call it at most once a
  * turn. */
 fast_path_result fast_path_start(fast_path *path, batcher *b, ring_reader *r, int64_t limit,
-                                 const buffer_table *buffers);
+                                 buffer_table *buffers);
 
 /* Checks how the last turn's batch was launched. Call it at the start of each turn.
  *

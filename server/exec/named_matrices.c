@@ -1,8 +1,13 @@
 #include "server/exec/named_matrices.h"
 
+#include "protocol/os/duration.h"
+#include "server/util/log.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LIST_BYTES = 768, MOST_LIST_LINES = 100 };
 
 typedef struct entry {
     int64_t rank; /* its owner's rank, by which entries are sorted */
@@ -66,14 +71,25 @@ static int64_t find_visible(const name_table *r, const buffer_table *t, job *j)
     return -1;
 }
 
+static void detach_storage(entry *e)
+{
+    counter_add(&e->storage->account->named_bytes, -e->span_bytes);
+    e->storage->names--;
+    storage_release(e->storage);
+}
+
+static void destroy(entry *e)
+{
+    account_release(e->storage->account, RESOURCE_NAMES, 1);
+    detach_storage(e);
+    free(e);
+}
+
 static void remove_at(name_table *r, int64_t position)
 {
-    entry *e = r->entries[position];
+    destroy(r->entries[position]);
     memmove(r->entries + position, r->entries + position + 1,
             (size_t)(--r->count - position) * sizeof(entry *));
-    account_release(e->storage->account, RESOURCE_NAMES, 1);
-    storage_release(e->storage);
-    free(e);
 }
 
 static status check_publication(const buffer_table *t, const request *q, const buffer *b,
@@ -140,15 +156,25 @@ outcome named_matrices_publish(name_table *r, buffer_table *t, job *j)
         return OUTCOME_DONE;
     b->storage->is_read_only = true;
     b->storage->references++;
+    b->storage->names++;
+    counter_add(&a->named_bytes, span_bytes);
     if (e->storage)
-        storage_release(e->storage);
+        detach_storage(e);
     *e = (entry){a->rank, *wanted, span_bytes, b->storage};
     snprintf(e->matrix.id.owner, sizeof e->matrix.id.owner, "%s", a->name);
     return OUTCOME_DONE;
 }
 
+/* A matrix is in use for as long as any connection has it open. */
+static int64_t idle_s(const entry *e, int64_t now_us)
+{
+    return e->storage->references > e->storage->names ? 0
+                                                      : (now_us - e->storage->used_at_us) / 1000000;
+}
+
 static void describe(const entry *e, reply *out)
 {
+    out->named_idle_s = idle_s(e, device_now_us(e->storage->device));
     out->has_named = true;
     out->named = e->matrix;
 }
@@ -187,8 +213,44 @@ outcome named_matrices_list(const name_table *r, const buffer_table *t, job *j)
     return OUTCOME_DONE;
 }
 
+void named_matrices_expire(name_table *r, int64_t now_us)
+{
+    const int64_t expiry_s = r->expiry_s;
+    int64_t kept = 0;
+    if (expiry_s == 0)
+        return;
+    for (int64_t i = 0; i < r->count; i++) {
+        entry *e = r->entries[i];
+        if (idle_s(e, now_us) < expiry_s) {
+            r->entries[kept++] = e;
+            continue;
+        }
+        log_line(LEVEL_INFO, "removed @%s/%s, which was not used for %s (setting: expire-names)",
+                 e->matrix.id.owner, e->matrix.id.name, format_duration(expiry_s).text);
+        destroy(e);
+    }
+    r->count = kept;
+}
+
+static void log_lost(const name_table *r)
+{
+    int64_t next = 0;
+    for (int lines = 0; lines < MOST_LIST_LINES && next < r->count; lines++) {
+        char list[LIST_BYTES + sizeof(matrix_name) + 4];
+        for (int used = 0; used < LIST_BYTES && next < r->count; next++) {
+            const matrix_name *id = &r->entries[next]->matrix.id;
+            used +=
+                snprintf(list + used, sizeof list - (size_t)used, " @%s/%s", id->owner, id->name);
+        }
+        log_unlimited(LEVEL_WARNING, "these named matrices are lost:%s", list);
+    }
+    if (next < r->count)
+        log_line(LEVEL_WARNING, "%" PRId64 " more named matrices are lost", r->count - next);
+}
+
 void named_matrices_clear(name_table *r, bool frees_storage)
 {
+    log_lost(r);
     while (frees_storage && r->count > 0)
         remove_at(r, r->count - 1);
     free(r->entries);

@@ -9,10 +9,14 @@
 typedef struct {
     struct entry **entries; /* sorted by their owners' rank, and then by name */
     int64_t count, capacity;
+    _Atomic int64_t expiry_s; /* 0 for never. The loop thread sets it. */
 } name_table;
 
-/* Frees the table, which started as zeros. With `frees_storage` false, it does not touch the
- * device. */
+/* Removes the names that no connection has had open for `expiry_s`. Call it once a second. */
+void named_matrices_expire(name_table *r, int64_t now_us);
+
+/* Logs the names as lost, and frees the table, which started as zeros. With `frees_storage` false,
+ * it does not touch the device. */
 void named_matrices_clear(name_table *r, bool frees_storage);
 
 /* The session calls each of these again until the outcome is OUTCOME_DONE. */

@@ -86,8 +86,10 @@ static void count_launch(pipeline *pl, queue_id queue, pipeline_op *op)
 {
     op_queue *q = &pl->queues[queue];
     const bool is_first_primitive = queue == QUEUE_RUN && q->launched == 0;
-    op->pending_op = (pending_op){
-        .owner = pl->owner, .kind = queue, .estimate_us = is_first_primitive ? pl->estimate_us : 0};
+    op->pending_op = (pending_op){.owner = pl->owner,
+                                  .usage = pl->usage,
+                                  .kind = queue,
+                                  .estimate_us = is_first_primitive ? pl->estimate_us : 0};
     streams_track(pl->device, q->stream, &op->pending_op);
     q->launched++;
 }
@@ -316,8 +318,9 @@ static bool launch(pipeline *pl, queue_id queue)
     const strided_copy copy = up ? unmasked(region_copy(&p->region, op->part, inside, outside))
                                  : region_copy(&p->region, op->part, outside, inside);
     note_result(pl, device_copy(pl->device, q->stream, &copy, pl->error), op->writes_output);
-    counter_add(&pl->device->counters.moved_bytes[queue],
-                op->part.rows * op->part.cols * p->region.element_bytes);
+    const int64_t bytes = op->part.rows * op->part.cols * p->region.element_bytes;
+    counter_add(&pl->device->counters.moved_bytes[queue], bytes);
+    usage_add(pl->usage, USED_BYTES, bytes);
     count_launch(pl, queue, op);
     return true;
 }

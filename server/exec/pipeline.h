@@ -62,6 +62,7 @@ typedef struct {
 typedef struct {
     device *device;
     user_clock *owner;
+    usage *usage;
     float estimate_us; /* A short call is charged this estimate, with its first primitive. */
     staging *staging;
     solve_task *solve; /* For LAPACK, this runs the one step of QUEUE_RUN, which has no stream. */

@@ -8,7 +8,9 @@ enum { MAX_RUNNING = 16, STARTS_PER_TURN = 16 };
 
 void session_init(session *s, int socket, device *d, account *a, name_table *names)
 {
-    *s = (session){.names = names, .buffers = {.device = d, .account = a}, .ring.socket = socket};
+    *s = (session){.names = names,
+                   .buffers = {.device = d, .account = a, .usage.user = &a->usage},
+                   .ring.socket = socket};
     STAILQ_INIT(&s->waiting);
     STAILQ_INIT(&s->started);
     STAILQ_INIT(&s->spare_jobs);
@@ -113,6 +115,8 @@ static outcome take_step(session *s, job *j)
     case REQUEST_HEALTH:
     case REQUEST_CLIENTS:
     case REQUEST_KICK:
+    case REQUEST_USERS:
+    case REQUEST_SUSPEND:
     case REQUEST_UNKNOWN: /* JOB_LAST, which is no request */
         return OUTCOME_DONE;
     case REQUEST_WAKE:
@@ -227,7 +231,7 @@ static bool start_some(session *s, batcher *b, const call_task *earlier)
 
 static void count_calls(session *s, int64_t count)
 {
-    counter_add(&s->gauges.calls, count);
+    usage_add(&s->buffers.usage, USED_CALLS, count);
     counter_add(&s->buffers.device->counters.calls, count);
 }
 
@@ -247,8 +251,10 @@ static void answer_finished(session *s, mail_queue *answered)
         mail_pop(&s->started);
         job_conclude(j);
         count_calls(s, j->request.op == REQUEST_CALL);
-        if (j->origin == JOB_FROM_RING && job_has_failed(j))
+        if (j->origin == JOB_FROM_RING && job_has_failed(j)) {
             s->buffers.device->counters.errors[j->reply.error.code]++;
+            usage_log_refusal(s->buffers.account, &s->identity, &j->reply.error);
+        }
         if (j->origin == JOB_FROM_RING)
             ring_reader_answer(&s->ring, j);
         mail_push(j->origin == JOB_FROM_RING ? &s->spare_jobs : answered, &j->mail);

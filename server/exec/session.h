@@ -9,10 +9,11 @@
 #include "server/exec/fast_path.h"
 #include "server/exec/named_matrices.h"
 #include "server/exec/staging.h"
+#include "server/sched/usage_log.h"
 
-/* The loop thread may read these. The executor updates all but `calls` once a second. */
+/* The loop thread may read these. The executor updates them once a second. */
 typedef struct {
-    counter calls, slots_bytes;
+    counter slots_bytes;
     atomic_int call_age_s; /* the age of the oldest running call */
     atomic_int stalled_s;  /* how long the client has left a staged transfer waiting */
 } session_gauges;
@@ -22,6 +23,7 @@ typedef struct session {
     TAILQ_ENTRY(session) active;
     bool is_listed, is_active;
 
+    client_identity identity; /* The loop thread sets this before the first job. */
     session_gauges gauges;
     name_table *names;
     buffer_table buffers;

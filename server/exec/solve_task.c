@@ -5,10 +5,12 @@
 /* A solve may use this much of the host's memory without a charge, as the lanes bound the total. */
 #define FREE_HOST_BYTES (16 * MIB)
 
-void solve_task_init(solve_task *t, const job *j, device *d, account *a)
+void solve_task_init(solve_task *t, const job *j, device *d, account *a, usage *charged)
 {
-    *t = (solve_task){
-        .device = d, .account = a, .request = {.call = j->request.call, .footprint = j->footprint}};
+    *t = (solve_task){.device = d,
+                      .account = a,
+                      .usage = charged,
+                      .request = {.call = j->request.call, .footprint = j->footprint}};
 }
 
 /* A sticky error is seen first by whichever thread waits for the device. */
@@ -53,7 +55,7 @@ bool solve_task_start(solve_task *t)
 {
     const solver_request *r = &t->request;
     t->lane =
-        solver_lanes_solve(&t->device->solver_lanes, r, &t->account->clock,
+        solver_lanes_solve(&t->device->solver_lanes, r, &t->account->clock, t->usage,
                            cost_model_longest_solve_s(&t->device->rates, &r->call, &r->footprint));
     return t->lane != NULL;
 }

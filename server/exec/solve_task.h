@@ -10,13 +10,14 @@
 typedef struct {
     device *device;
     account *account;
+    usage *usage;
     solver_request request;
     solver_lane *lane; /* while it measures, and again while it solves */
     bool is_measured;
     int64_t charged_host_bytes;
 } solve_task;
 
-void solve_task_init(solve_task *t, const job *j, device *d, account *a);
+void solve_task_init(solve_task *t, const job *j, device *d, account *a, usage *charged);
 
 /* Sets `request.needs`. After OUTCOME_DONE, `error` says whether the back end can run the call. */
 outcome solve_task_measure(solve_task *t, failure *error);

@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SCRAPERS = 32, SCRAPER_TIMEOUT_S = 10, PAGE_BYTES = 16 << 10 };
+enum { MAX_SCRAPERS = 32, SCRAPER_TIMEOUT_S = 10, LABELLED_USERS = 100 };
+
+/* The settings belong to the loop thread, so this is a copy. */
+static bool shows_users;
 
 static void begin(FILE *out, const char *name, const char *type, const char *help)
 {
@@ -59,6 +62,33 @@ static void write_counters(FILE *out, const counters *m)
                 (double)m->busy_us[queue] / 1e6);
 }
 
+static double user_value(account *a, usage_kind kind)
+{
+    return kind == USED_KINDS ? (double)account_used(a, RESOURCE_DEVICE)
+                              : (double)a->usage.of[kind] / (kind == USED_GPU_NS ? 1e9 : 1);
+}
+
+/* The users who came first get labels, and all later ones share one. With USED_KINDS, this writes
+ * the device memory in use. */
+static void write_users(FILE *out, ledger *l, usage_kind kind, const char *name, const char *help)
+{
+    double others = 0;
+    bool has_others = false;
+    begin(out, name, kind == USED_KINDS ? "gauge" : "counter", help);
+    for (account *a = ledger_first(l); a; a = ledger_next(a)) {
+        if (a->number > LABELLED_USERS) {
+            others += user_value(a, kind);
+            has_others = true;
+        } else if (a->is_named) {
+            fprintf(out, "gpublas_%s{user=\"", name);
+            write_label(out, account_name(a), false);
+            fprintf(out, "\"} %.15g\n", user_value(a, kind));
+        }
+    }
+    if (has_others)
+        fprintf(out, "gpublas_%s{user=\"(other users)\"} %.15g\n", name, others);
+}
+
 static void write_page(FILE *out, net_context *context)
 {
     begin(out, "info", "gauge", "The release, the back end and the device.");
@@ -74,6 +104,15 @@ static void write_page(FILE *out, net_context *context)
     write_amounts(out, "memory_limit_bytes", "The daemon's limits on memory.", &total.limit, true);
     write_amounts(out, "resources_used", "What else clients hold.", &total.used, false);
     write_amounts(out, "resources_limit", "The daemon's limits on that.", &total.limit, false);
+    if (!shows_users)
+        return;
+    write_users(out, context->ledger, USED_GPU_NS, "user_gpu_seconds_total",
+                "Time that the device has computed for a user.");
+    write_users(out, context->ledger, USED_CALLS, "user_calls_total", "A user's calls.");
+    write_users(out, context->ledger, USED_BYTES, "user_transferred_bytes_total",
+                "Bytes copied to and from the device for a user.");
+    write_users(out, context->ledger, USED_KINDS, "user_device_memory_bytes",
+                "Device memory that a user holds.");
 }
 
 static enum MHD_Result respond(struct MHD_Connection *scraper, unsigned code, const char *text)
@@ -97,12 +136,15 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *scraper,
     if (strcmp(path, "/metrics") != 0 ||
         (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0))
         return respond(scraper, MHD_HTTP_NOT_FOUND, "There is only GET /metrics.\n");
-    char page[PAGE_BYTES] = "";
-    FILE *out = fmemopen(page, sizeof page - 1, "w");
+    char *page = NULL;
+    FILE *out = open_memstream(&page, &(size_t){0});
     if (!out)
         return MHD_NO;
     write_page(out, context);
-    return fclose(out) == 0 ? respond(scraper, MHD_HTTP_OK, page) : MHD_NO;
+    const enum MHD_Result result =
+        fclose(out) == 0 && page ? respond(scraper, MHD_HTTP_OK, page) : MHD_NO;
+    free(page);
+    return result;
 }
 
 metrics *metrics_start(const char *address, net_context *context, failure *error)
@@ -114,6 +156,7 @@ metrics *metrics_start(const char *address, net_context *context, failure *error
         failure_prefix(error, "metrics");
         return NULL;
     }
+    shows_users = context->settings->fixed.metrics_per_user;
     metrics *m = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD, 0, NULL, NULL, on_request, context,
                                   MHD_OPTION_LISTEN_SOCKET, l.socket, MHD_OPTION_CONNECTION_LIMIT,
                                   (unsigned)MAX_SCRAPERS, MHD_OPTION_CONNECTION_TIMEOUT,

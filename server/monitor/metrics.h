@@ -1,6 +1,6 @@
-/* Serves the daemon's totals in Prometheus's text format, on a thread of its own. The totals say
- * nothing about any one user, so whoever can reach the port may read them. Only the loop thread may
- * call. */
+/* Serves the daemon's totals in Prometheus's text format, on a thread of its own. Whoever can reach
+ * the port may read them, so they say nothing about any one user unless the settings ask for that.
+ * Only the loop thread may call. */
 #ifndef SERVER_MONITOR_METRICS_H
 #define SERVER_MONITOR_METRICS_H
 

@@ -9,7 +9,7 @@ enum { ACCEPTS_PER_TURN = 64 };
 /* Returns false if no client was waiting, or none could be accepted. errno then says which. */
 static bool accept_one(listening_socket *entry)
 {
-    endpoint peer = {.bytes = sizeof peer.largest};
+    endpoint peer = {.bytes = sizeof peer.largest, .is_tls = entry->listener.address.is_tls};
     const int socket =
         accept4(entry->listener.socket, &peer.any, &peer.bytes, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (socket >= 0)
@@ -85,6 +85,25 @@ static status open_named(acceptor *all, connection_table *table, const char *add
     return result == STATUS_OK ? add(all, table, error) : result;
 }
 
+/* A socket that systemd passes on speaks TLS if the settings give its address with tls://. */
+static status adopt(acceptor *all, connection_table *table, int socket, failure *error)
+{
+    const fixed_settings *wanted = &table->context.settings->fixed;
+    listener *l = &all->each[all->count].listener;
+    if (listener_adopt(l, socket, error) != STATUS_OK)
+        return error->code;
+    for (int i = 0; i < wanted->listen_count; i++) {
+        endpoints found;
+        if (!address_is_tls(wanted->listen[i]))
+            continue;
+        if (address_resolve(wanted->listen[i], &found, error) != STATUS_OK)
+            return error->code;
+        l->address.is_tls |= found.each[0].bytes == l->address.bytes &&
+                             memcmp(&found.each[0].any, &l->address.any, l->address.bytes) == 0;
+    }
+    return add(all, table, error);
+}
+
 status acceptor_open(acceptor *all, connection_table *table, failure *error)
 {
     const int passed = sd_listen_fds(0);
@@ -92,8 +111,7 @@ status acceptor_open(acceptor *all, connection_table *table, failure *error)
         return fail(error, STATUS_SYSTEM, "LISTEN_FDS must be from 0 to %d open descriptors",
                     MAX_LISTENERS);
     for (int i = 0; i < passed; i++)
-        if (listener_adopt(&all->each[i].listener, SD_LISTEN_FDS_START + i, error) != STATUS_OK ||
-            add(all, table, error) != STATUS_OK)
+        if (adopt(all, table, SD_LISTEN_FDS_START + i, error) != STATUS_OK)
             return error->code;
     const fixed_settings *wanted = &table->context.settings->fixed;
     for (int i = 0; i < wanted->listen_count; i++)

@@ -1,5 +1,5 @@
 /* Answers the requests about the daemon and its clients, which need no device: hello, info, health,
- * clients and kick. Only the loop thread may call. */
+ * clients, users, kick and suspend. Only the loop thread may call. */
 #ifndef SERVER_NET_ADMIN_H
 #define SERVER_NET_ADMIN_H
 
@@ -9,7 +9,7 @@
  * in the administrators' reserve may stay. If the client is refused, it makes the reply fatal. */
 void admin_identify(connection *c, job *j);
 
-/* Fills in the reply if the request is one of those five, and otherwise does nothing. */
+/* Fills in the reply if the request is one of those, and otherwise does nothing. */
 void admin_answer(connection *c, job *j);
 
 const char *admin_state_word(daemon_state state);

@@ -1,5 +1,8 @@
 #include "server/net/connection.h"
 
+#include "server/net/handshake.h"
+#include "server/sched/usage_log.h"
+
 #include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -42,7 +45,9 @@ static void count_closing(connection *c)
 {
     if (--c->closings_left > 0)
         return;
-    close(c->reader.socket);
+    c->channel.ops->release(&c->channel);
+    close(c->channel.socket);
+    usage_log_departure(c->peer.account, &c->session.buffers.usage, &c->session.identity, c->age_s);
     c->context->on_closed(c);
 }
 
@@ -72,7 +77,8 @@ static void close_connection(connection *c)
     request_reader_destroy(&c->reader);
     c->context->memory_was_freed = true;
     uv_close((uv_handle_t *)&c->poll, on_closed);
-    shutdown(c->reader.socket, SHUT_RDWR);
+    c->channel.ops->finish(&c->channel);
+    shutdown(c->channel.socket, SHUT_RDWR);
     if (c->has_session)
         submit(c, &c->end);
 }
@@ -88,7 +94,8 @@ void connection_drop(connection *c, const failure *cause)
         return;
     log_drop(c, cause);
     c->context->counters->errors[cause->code]++;
-    reply_writer_send_last(&c->writer, cause);
+    if (!c->is_shaking_hands)
+        reply_writer_send_last(&c->writer, cause);
     c->end.reply.error = *cause;
     close_connection(c);
 }
@@ -97,7 +104,7 @@ void connection_drop(connection *c, const failure *cause)
  * tells those apart only once something is written, which `progress` sees to. */
 static bool has_hung_up(const connection *c)
 {
-    struct pollfd socket = {.fd = c->reader.socket};
+    struct pollfd socket = {.fd = c->channel.socket};
     return poll(&socket, 1, 0) > 0;
 }
 
@@ -105,15 +112,18 @@ static void answer(connection *c, job *j)
 {
     if (!job_has_failed(j))
         c->context->answer_locally(c, j);
-    if (job_has_failed(j))
+    if (job_has_failed(j)) {
         c->context->counters->errors[j->reply.error.code]++;
+        usage_log_refusal(c->peer.account, &c->session.identity, &j->reply.error);
+    }
     reply_writer_add(&c->writer, j);
 }
 
 static bool needs_no_device(request_op op)
 {
     return op == REQUEST_HELLO || op == REQUEST_INFO || op == REQUEST_HEALTH ||
-           op == REQUEST_CLIENTS || op == REQUEST_KICK;
+           op == REQUEST_CLIENTS || op == REQUEST_USERS || op == REQUEST_KICK ||
+           op == REQUEST_SUSPEND;
 }
 
 /* Until some request has needed the executor, there is no order to keep, so requests that need no
@@ -157,9 +167,32 @@ static bool read_requests(connection *c)
     return false;
 }
 
+static void watch(connection *c, int events)
+{
+    if (events != c->watched_events)
+        uv_poll_start(&c->poll, events, on_poll);
+    c->watched_events = events;
+}
+
+/* Returns whether the handshake is done. */
+static bool shake_hands(connection *c)
+{
+    failure cause = {0};
+    const handshake_result step =
+        handshake_continue(&c->channel, c->context->settings->tls, &cause);
+    c->is_shaking_hands = step != HANDSHAKE_DONE;
+    if (step == HANDSHAKE_FAILED && cause.code == STATUS_OK)
+        close_connection(c);
+    else if (step == HANDSHAKE_FAILED)
+        connection_drop(c, &cause);
+    else if (c->is_shaking_hands)
+        watch(c, step == HANDSHAKE_MUST_READ ? UV_READABLE : UV_WRITABLE);
+    return !c->is_shaking_hands;
+}
+
 void connection_service(connection *c)
 {
-    if (c->is_closed)
+    if (c->is_closed || (c->is_shaking_hands && !shake_hands(c)))
         return;
     write_result output;
     bool wants_bytes;
@@ -174,12 +207,8 @@ void connection_service(connection *c)
         return;
     }
     /* A connection that is not reading must still notice that its client has gone. */
-    const int events = (wants_bytes ? UV_READABLE : 0) |
-                       (output == WRITE_HAS_MORE ? UV_WRITABLE : 0) |
-                       (c->peer_shut_down ? 0 : UV_DISCONNECT);
-    if (events != c->watched_events)
-        uv_poll_start(&c->poll, events, on_poll);
-    c->watched_events = events;
+    watch(c, (wants_bytes ? UV_READABLE : 0) | (output == WRITE_HAS_MORE ? UV_WRITABLE : 0) |
+                 (c->peer_shut_down ? 0 : UV_DISCONNECT));
 }
 
 static void on_poll(uv_poll_t *handle, int result, int events)
@@ -206,6 +235,8 @@ connection *connection_open(net_context *context, int64_t id, int socket, const 
     c->context = context;
     c->id = id;
     c->peer = *from;
+    c->channel = channel_plain(socket);
+    c->is_shaking_hands = from->uses_tls;
     c->wake.origin = JOB_WAKE;
     c->last.origin = JOB_LAST;
     c->end.origin = JOB_END;
@@ -213,8 +244,9 @@ connection *connection_open(net_context *context, int64_t id, int socket, const 
     session_init(&c->session, socket, context->executor->device, from->account,
                  &context->executor->names);
     c->session.broken = (job){.connection = c, .origin = JOB_BROKEN};
-    request_reader_init(&c->reader, socket, from->account, &context->deferred_free);
-    reply_writer_init(&c->writer, socket);
+    c->session.identity.id = id;
+    request_reader_init(&c->reader, &c->channel, from->account, &context->deferred_free);
+    reply_writer_init(&c->writer, &c->channel);
     log_line(LEVEL_DEBUG, "%s connected", label_of(c).text);
     return c;
 }
@@ -225,6 +257,7 @@ status connection_change_account(connection *c, account *a, failure *error)
         return error->code;
     account_release(c->peer.account, RESOURCE_CONNECTIONS, 1);
     c->peer.account = c->reader.account = c->session.buffers.account = a;
+    c->session.buffers.usage.user = &a->usage;
     return STATUS_OK;
 }
 
@@ -263,6 +296,8 @@ void connection_send_progress(connection *c)
 void connection_finish(connection *c)
 {
     request_reader_cut_off(&c->reader);
+    if (c->is_shaking_hands && !c->is_closed)
+        close_connection(c);
     connection_service(c);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     account *account;
     pid_t pid;        /* 0 over TCP */
     char address[64]; /* empty unless over TCP */
+    bool uses_tls;
 
     /* It has a place in the administrators' reserve, so its account is not charged. */
     bool is_reserved;
@@ -22,6 +23,8 @@ typedef struct connection {
     TAILQ_ENTRY(connection) memory_waiters;
     int64_t id;
     peer peer;
+    channel channel;
+    bool is_shaking_hands;
 
     int unanswered; /* the jobs that have been read and whose replies are not yet written */
     int watched_events;

@@ -80,7 +80,7 @@ static status identify(connection_table *table, int socket, const endpoint *from
         char text[ADDRESS_TEXT_BYTES];
         address_format(from, text);
         address_tune_tcp(socket);
-        *out = (peer){.account = &table->context.ledger->unauthenticated};
+        *out = (peer){.account = &table->context.ledger->unauthenticated, .uses_tls = from->is_tls};
         snprintf(out->address, sizeof out->address, "%.63s", text + strlen(TCP_PREFIX));
         return charge(table, out->account, error);
     }
@@ -131,7 +131,9 @@ void connection_table_admit(connection_table *table, int socket, const endpoint 
     log_line(LEVEL_WARNING, "turning away user %s: %s",
              who.account ? account_name(who.account) : "?", error.message);
     table->context.counters->errors[error.code]++;
-    reply_writer_send_last(&(reply_writer){.socket = socket}, &error);
+    channel plain = channel_plain(socket);
+    if (!from->is_tls)
+        reply_writer_send_last(&(reply_writer){.channel = &plain}, &error);
     close(socket);
     admin_reserve_refill(&table->reserve);
 }

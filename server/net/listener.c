@@ -53,7 +53,7 @@ static status clear_path(const listener *l, failure *error)
 
 static bool learn_address(listener *l)
 {
-    l->address = (endpoint){.bytes = sizeof l->address.largest};
+    l->address = (endpoint){.bytes = sizeof l->address.largest, .is_tls = l->address.is_tls};
     return getsockname(l->socket, &l->address.any, &l->address.bytes) == 0;
 }
 

@@ -5,9 +5,9 @@
 
 enum { WRITES_PER_TURN = 8 };
 
-void reply_writer_init(reply_writer *writer, int socket)
+void reply_writer_init(reply_writer *writer, channel *to)
 {
-    *writer = (reply_writer){.socket = socket};
+    *writer = (reply_writer){.channel = to};
     STAILQ_INIT(&writer->jobs);
 }
 
@@ -61,7 +61,7 @@ write_result reply_writer_flush(reply_writer *writer, mail_queue *written)
             {writer->sending ? writer->sending->output + writer->sent_bytes : NULL,
              (size_t)writer->chunk_left_bytes}};
         const struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
-        const ssize_t sent = sendmsg(writer->socket, &message, MSG_NOSIGNAL);
+        const ssize_t sent = writer->channel->ops->send(writer->channel, &message);
         if (sent < 0)
             return errno == EAGAIN || errno == EINTR ? WRITE_HAS_MORE : WRITE_BROKEN;
         const int64_t of_buffer = min64(sent, (int64_t)parts[0].iov_len);
@@ -81,8 +81,10 @@ void reply_writer_send_last(const reply_writer *writer, const failure *cause)
 {
     char message[MAX_ENCODED_BYTES];
     const reply last = {.kind = REPLY_ANSWER, .error = *cause, .fatal = true};
+    struct iovec whole = {message, reply_encode(&last, message)};
     if (writer->start == writer->end && !writer->sending)
-        send(writer->socket, message, reply_encode(&last, message), MSG_NOSIGNAL);
+        writer->channel->ops->send(writer->channel,
+                                   &(struct msghdr){.msg_iov = &whole, .msg_iovlen = 1});
 }
 
 void reply_writer_discard(reply_writer *writer, mail_queue *dropped)

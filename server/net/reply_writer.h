@@ -3,10 +3,11 @@
 #ifndef SERVER_NET_REPLY_WRITER_H
 #define SERVER_NET_REPLY_WRITER_H
 
+#include "protocol/os/channel.h"
 #include "server/exec/job.h"
 
 typedef struct {
-    int socket;
+    channel *channel;
     mail_queue jobs;
     job *sending; /* its reply is encoded, and its payload is under way */
     int64_t sent_bytes, chunk_left_bytes;
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef enum { WRITE_EMPTY, WRITE_HAS_MORE, WRITE_BROKEN } write_result;
 
-void reply_writer_init(reply_writer *writer, int socket);
+void reply_writer_init(reply_writer *writer, channel *to);
 void reply_writer_add(reply_writer *writer, job *j);
 
 /* Adds a `progress` message, unless there is something else to write. */

@@ -39,7 +39,12 @@ static void keep_descriptors(request_reader *reader, struct msghdr *message)
 static size_t receive(void *context, char *into, size_t capacity)
 {
     request_reader *reader = context;
-    if (reader->allowance_bytes <= 0 || reader->at_end || reader->too_many_descriptors)
+    channel *from = reader->channel;
+    /* Bytes that have left the socket are taken even after the turn, as poll would not show them.
+     */
+    const bool has_turn = reader->allowance_bytes > 0;
+    if ((!has_turn && from->ops->buffered_bytes(from) == 0) || reader->at_end ||
+        reader->too_many_descriptors)
         return 0;
     union {
         struct cmsghdr alignment;
@@ -50,7 +55,8 @@ static size_t receive(void *context, char *into, size_t capacity)
                              .msg_iovlen = 1,
                              .msg_control = &control,
                              .msg_controllen = sizeof control};
-    const ssize_t got = recvmsg(reader->socket, &message, MSG_CMSG_CLOEXEC);
+    const ssize_t got =
+        (has_turn ? from->ops->receive : from->ops->receive_buffered)(from, &message);
     if (got <= 0) {
         reader->at_end = got == 0 || (errno != EAGAIN && errno != EINTR);
         reader->allowance_bytes = 0;
@@ -58,14 +64,15 @@ static size_t receive(void *context, char *into, size_t capacity)
     }
     keep_descriptors(reader, &message);
     reader->total_bytes += got;
-    /* A short read has emptied the socket, so another would be a wasted system call. */
-    reader->allowance_bytes = (size_t)got < space.iov_len ? 0 : reader->allowance_bytes - got;
+    /* After a short read from a plain socket, another would be a wasted system call. */
+    reader->allowance_bytes =
+        from->ops->is_plain && (size_t)got < space.iov_len ? 0 : reader->allowance_bytes - got;
     return (size_t)got;
 }
 
-void request_reader_init(request_reader *reader, int socket, account *a, deferred_free *d)
+void request_reader_init(request_reader *reader, channel *from, account *a, deferred_free *d)
 {
-    *reader = (request_reader){.socket = socket,
+    *reader = (request_reader){.channel = from,
                                .account = a,
                                .deferred_free = d,
                                .cutoff_bytes = INT64_MAX,
@@ -87,11 +94,25 @@ void request_reader_new_turn(request_reader *reader)
     reader->allowance_bytes = TURN_BYTES;
 }
 
+/* Under TLS this is too many, as it counts the records' own bytes. */
+static int64_t unread_bytes(const request_reader *reader)
+{
+    int in_socket = 0;
+    ioctl(reader->channel->socket, FIONREAD, &in_socket);
+    return in_socket + (int64_t)reader->channel->ops->buffered_bytes(reader->channel);
+}
+
 void request_reader_cut_off(request_reader *reader)
 {
-    int unread_bytes = 0;
-    ioctl(reader->socket, FIONREAD, &unread_bytes);
-    reader->cutoff_bytes = reader->total_bytes + unread_bytes;
+    reader->cutoff_bytes = reader->total_bytes + unread_bytes(reader);
+}
+
+static bool has_passed_cutoff(const request_reader *reader)
+{
+    const int64_t in_framer = (int64_t)framer_buffered_bytes(&reader->framer);
+    return reader->cutoff_bytes < INT64_MAX &&
+           (reader->total_bytes - in_framer >= reader->cutoff_bytes ||
+            in_framer + unread_bytes(reader) == 0);
 }
 
 static int claim_descriptor(request_reader *reader)
@@ -217,8 +238,7 @@ read_result request_reader_next(request_reader *reader, job **out)
 {
     if (reader->partial)
         return read_payload(reader, out);
-    if (reader->total_bytes - (int64_t)framer_buffered_bytes(&reader->framer) >=
-        reader->cutoff_bytes)
+    if (has_passed_cutoff(reader))
         return READ_ENDED;
     if (reader->charged_jobs < reader->held_jobs &&
         !account_charge(reader->account, RESOURCE_REQUESTS, 1))
@@ -231,7 +251,7 @@ read_result request_reader_next(request_reader *reader, job **out)
     if (result == FRAME_MORE)
         result = explain_stop(reader, framer_buffered_bytes(&reader->framer) > 0, &fault);
     if (result == FRAME_MORE)
-        return reader->at_end ? READ_ENDED : READ_NEEDS_BYTES;
+        return reader->at_end || has_passed_cutoff(reader) ? READ_ENDED : READ_NEEDS_BYTES;
 
     reader->partial = calloc(1, sizeof *reader->partial);
     if (!reader->partial)

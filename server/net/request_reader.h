@@ -3,13 +3,14 @@
 #ifndef SERVER_NET_REQUEST_READER_H
 #define SERVER_NET_REQUEST_READER_H
 
+#include "protocol/os/channel.h"
 #include "server/exec/job.h"
 #include "server/net/deferred_free.h"
 
 enum { MAX_UNCLAIMED_DESCRIPTORS = 4 };
 
 typedef struct {
-    int socket;
+    channel *channel;
     account *account;
     deferred_free *deferred_free;
 
@@ -37,7 +38,7 @@ typedef enum {
     READ_ENDED,
 } read_result;
 
-void request_reader_init(request_reader *reader, int socket, account *a, deferred_free *d);
+void request_reader_init(request_reader *reader, channel *from, account *a, deferred_free *d);
 void request_reader_destroy(request_reader *reader);
 
 /* Lets the reader take a bounded amount more, so that one client cannot hold up the loop. */

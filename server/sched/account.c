@@ -3,6 +3,7 @@
 #include "protocol/os/backoff.h"
 
 #include <assert.h>
+#include <grp.h>
 #include <inttypes.h>
 #include <pwd.h>
 #include <stdlib.h>
@@ -11,21 +12,93 @@
 
 enum {
     MAX_UNAUTHENTICATED = 1024,
-    /* The loop waits this long, once for each user, so that a first `status` can show the name. */
+    /* The loop waits this long, once for each user, so that even a first request meets the
+     * user's name and their groups' limits. */
     QUICK_LOOKUP_US = 20000,
 };
 
-void ledger_set_quotas(ledger *l, const quotas *q)
+/* The caller holds the lock. */
+static void apply_terms(account *a)
 {
+    const user_terms terms =
+        quotas_for_user(&a->ledger->quotas, &a->ledger->total.limit, a->id, &a->groups);
+    a->own.limit = terms.limits;
+    a->clock.share_weight = (float)terms.weight;
+}
+
+static bool has_group_sections(ledger *l)
+{
+    bool has = false;
     pthread_mutex_lock(&l->lock);
-    l->quotas = q;
+    for (int i = 0; i < l->quotas.section_count; i++)
+        has |= l->quotas.sections[i].is_group;
+    pthread_mutex_unlock(&l->lock);
+    return has;
+}
+
+static void look_up_groups(account *a, const struct passwd *user)
+{
+    group_list found = {0};
+    getgrouplist(user->pw_name, user->pw_gid, &(gid_t){0}, &found.count);
+    found.each = calloc((size_t)found.count + 1, sizeof(gid_t));
+    if (found.each && getgrouplist(user->pw_name, user->pw_gid, found.each, &found.count) >= 0) {
+        pthread_mutex_lock(&a->ledger->lock);
+        const group_list old = a->groups;
+        a->groups = found;
+        found = old;
+        apply_terms(a);
+        pthread_mutex_unlock(&a->ledger->lock);
+    }
+    free(found.each);
+}
+
+static void look_up(worker_task *task)
+{
+    account *a = (account *)task;
+    struct passwd user, *found = NULL;
+    char texts[16 << 10];
+    a->is_being_looked_up = false;
+    getpwuid_r((uid_t)a->rank, &user, texts, sizeof texts, &found);
+    if (found && has_group_sections(a->ledger))
+        look_up_groups(a, &user);
+    if (a->is_named)
+        return;
+    bool is_usable = found && *user.pw_name && strlen(user.pw_name) <= MAX_NAME_BYTES;
+    for (const char *letter = is_usable ? user.pw_name : ""; *letter; letter++)
+        is_usable &= *letter > ' ' && *letter <= '~' && *letter != '/';
+    if (is_usable)
+        snprintf(a->name, sizeof a->name, "%s", user.pw_name);
+    a->is_named = true;
+    sem_post(&a->named);
+}
+
+static void start_lookup(account *a)
+{
+    if (a->rank <= UINT32_MAX && !atomic_exchange(&a->is_being_looked_up, true))
+        worker_post(&a->ledger->lookups, &a->lookup, look_up);
+}
+
+bool ledger_set_quotas(ledger *l, const quotas *q)
+{
+    quota_section *sections = calloc((size_t)q->section_count + 1, sizeof *sections);
+    if (!sections)
+        return false;
+    for (int i = 0; i < q->section_count; i++)
+        sections[i] = q->sections[i];
+    pthread_mutex_lock(&l->lock);
+    free(l->quotas.sections);
+    l->quotas = *q;
+    l->quotas.sections = sections;
     l->total.limit = quotas_for_daemon(q, &l->capacity);
     account *a;
-    SLIST_FOREACH (a, &l->accounts, link)
-        a->own.limit = quotas_for_user(q, &l->total.limit, a->id);
+    STAILQ_FOREACH (a, &l->accounts, link) {
+        apply_terms(a);
+        start_lookup(a);
+    }
     l->unauthenticated.own.limit.of[RESOURCE_CONNECTIONS] =
         clamp64(l->total.limit.of[RESOURCE_CONNECTIONS] / 16, 1, MAX_UNAUTHENTICATED);
     pthread_mutex_unlock(&l->lock);
+    return true;
 }
 
 bool ledger_open(ledger *l, capacity c, const quotas *q)
@@ -33,17 +106,37 @@ bool ledger_open(ledger *l, capacity c, const quotas *q)
     *l = (ledger){.lock = PTHREAD_MUTEX_INITIALIZER,
                   .capacity = c,
                   .unauthenticated = {.ledger = l, .id = "(no token yet)"}};
-    ledger_set_quotas(l, q);
-    return worker_start(&l->lookups, "lookups");
+    STAILQ_INIT(&l->accounts);
+    return ledger_set_quotas(l, q) && worker_start(&l->lookups, "lookups");
 }
 
 void ledger_close(ledger *l)
 {
     worker_stop(&l->lookups);
-    for (account *a = SLIST_FIRST(&l->accounts), *next; a; a = next) {
-        next = SLIST_NEXT(a, link);
+    for (account *a = STAILQ_FIRST(&l->accounts), *next; a; a = next) {
+        next = STAILQ_NEXT(a, link);
+        free(a->groups.each);
         free(a);
     }
+    free(l->quotas.sections);
+}
+
+static account *follow(ledger *l, account *const *link)
+{
+    pthread_mutex_lock(&l->lock);
+    account *a = *link;
+    pthread_mutex_unlock(&l->lock);
+    return a;
+}
+
+account *ledger_first(ledger *l)
+{
+    return follow(l, &STAILQ_FIRST(&l->accounts));
+}
+
+account *ledger_next(const account *a)
+{
+    return follow(a->ledger, &STAILQ_NEXT(a, link));
 }
 
 /* An id takes precedence over a name, as a user may be called 1000. */
@@ -51,7 +144,7 @@ static account *find(ledger *l, const char *user, bool also_by_name)
 {
     account *a, *named = NULL;
     pthread_mutex_lock(&l->lock);
-    SLIST_FOREACH (a, &l->accounts, link) {
+    STAILQ_FOREACH (a, &l->accounts, link) {
         if (strcmp(a->id, user) == 0)
             break;
         if (also_by_name && strcmp(account_name(a), user) == 0)
@@ -80,25 +173,11 @@ static account *add(ledger *l, const char *id, int64_t rank)
     snprintf(a->id, sizeof a->id, "%s", id);
     snprintf(a->name, sizeof a->name, "%s", id);
     pthread_mutex_lock(&l->lock);
-    a->own.limit = quotas_for_user(l->quotas, &l->total.limit, id);
-    SLIST_INSERT_HEAD(&l->accounts, a, link);
+    a->number = ++l->account_count;
+    apply_terms(a);
+    STAILQ_INSERT_TAIL(&l->accounts, a, link);
     pthread_mutex_unlock(&l->lock);
     return a;
-}
-
-static void look_up(worker_task *task)
-{
-    account *a = (account *)task;
-    struct passwd user, *found = NULL;
-    char texts[16 << 10];
-    getpwuid_r((uid_t)a->rank, &user, texts, sizeof texts, &found);
-    bool is_usable = found && *user.pw_name && strlen(user.pw_name) <= MAX_NAME_BYTES;
-    for (const char *letter = is_usable ? user.pw_name : ""; *letter; letter++)
-        is_usable &= *letter > ' ' && *letter <= '~' && *letter != '/';
-    if (is_usable)
-        snprintf(a->name, sizeof a->name, "%s", user.pw_name);
-    a->is_named = true;
-    sem_post(&a->named);
 }
 
 account *ledger_local_account(ledger *l, uid_t uid)
@@ -109,7 +188,7 @@ account *ledger_local_account(ledger *l, uid_t uid)
     if (a || !(a = add(l, id, uid)))
         return a;
     sem_init(&a->named, 0, 0);
-    worker_post(&l->lookups, &a->lookup, look_up);
+    start_lookup(a);
     const struct timespec deadline = timespec_from_us(clock_us() + QUICK_LOOKUP_US);
     sem_clockwait(&a->named, CLOCK_MONOTONIC, &deadline);
     return a;
@@ -186,6 +265,15 @@ status account_require(account *a, resource r, int64_t amount, failure *error)
     if (!resource_table[r].counts_bytes)
         return fail(error, STATUS_LIMIT, "%s limit of %" PRId64 " %s is reached (setting: %s)",
                     whose, tightest.limit.of[r], resource_table[r].name, key);
+    const int64_t *limits = tightest.limit.of;
+    if (r == RESOURCE_RESIDENT)
+        return fail(error, STATUS_NO_MEMORY,
+                    "out of %s: %s wanted, but %s of %s quota of %s is free, besides %s that is "
+                    "kept for running calls (setting: %s)",
+                    resource_table[r].name, format_size(amount).text,
+                    format_size(room_in(&tightest, r)).text, whose,
+                    format_size(limits[RESOURCE_DEVICE]).text,
+                    format_size(limits[RESOURCE_DEVICE] - limits[r]).text, key);
     return fail(error, STATUS_NO_MEMORY,
                 "out of %s: %s wanted, but %s of %s quota of %s is free (setting: %s)",
                 resource_table[r].name, format_size(amount).text,

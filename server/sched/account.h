@@ -9,6 +9,7 @@
 
 #include "server/sched/fairness.h"
 #include "server/sched/quotas.h"
+#include "server/sched/usage.h"
 #include "server/util/worker.h"
 
 #include <semaphore.h>
@@ -18,9 +19,16 @@ typedef struct {
     amounts limit, used;
 } balance;
 
+/* The sum of what some clients have used. */
+typedef struct {
+    int64_t count, age_s, of[USED_KINDS], device_peak_bytes;
+} departed_clients;
+
 typedef struct account {
     worker_task lookup;
-    SLIST_ENTRY(account) link;
+    atomic_bool is_being_looked_up;
+    STAILQ_ENTRY(account) link;
+    int64_t number; /* Accounts are numbered from 1, in the order in which users first came. */
     struct ledger *ledger;
     char id[MAX_NAME_BYTES + 1]; /* a uid, or a token's user */
     int64_t rank; /* Accounts sort by this. It is the uid, or for a token a number past all uids. */
@@ -29,6 +37,15 @@ typedef struct account {
     atomic_bool is_named;
     sem_t named;
     balance own;
+    group_list groups; /* The ledger's lock guards these two. */
+    usage usage;
+    counter named_bytes;
+
+    /* Only the loop thread uses these. */
+    int64_t suspended_until_us;
+    int usage_lines; /* how many the user's clients have added to the log in this second */
+    departed_clients unlogged;
+
     user_clock clock;                 /* only the executor uses this */
     int64_t memory_pressure_until_us; /* and this */
 } account;
@@ -37,19 +54,20 @@ typedef struct ledger {
     pthread_mutex_t lock;
     balance total;
     capacity capacity;
-    SLIST_HEAD(, account) accounts;
-    int64_t token_users;
-    const quotas *quotas; /* only the loop thread uses this */
-    worker lookups; /* Names are looked up on this thread, as they may come over the network. */
+    STAILQ_HEAD(, account) accounts;
+    int64_t account_count, token_users;
+    quotas quotas;
+    worker lookups; /* Names and groups are looked up on this thread, as they may come over the
+                       network. */
     account unauthenticated; /* holds the TCP connections that have not yet shown a token */
 } ledger;
 
 bool ledger_open(ledger *l, capacity c, const quotas *q);
 void ledger_close(ledger *l);
 
-/* Only the loop thread may call these three. The quotas must last until they are replaced. The last
- * two give NULL if there is no memory. */
-void ledger_set_quotas(ledger *l, const quotas *q);
+/* Only the loop thread may call these three. They give false or NULL if there is no memory. The
+ * first copies the quotas, and looks up every user's groups again. */
+bool ledger_set_quotas(ledger *l, const quotas *q);
 account *ledger_local_account(ledger *l, uid_t uid);
 account *ledger_token_account(ledger *l, const char *id);
 
@@ -58,6 +76,10 @@ bool uid_is_admin(int64_t uid);
 
 /* Finds a user by id or by name. It gives NULL if no such user has connected. */
 account *ledger_find(ledger *l, const char *user);
+
+/* These go through the accounts in the order of their numbers, and give NULL after the last. */
+account *ledger_first(ledger *l);
+account *ledger_next(const account *a);
 
 balance ledger_balance(ledger *l);
 

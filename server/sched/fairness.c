@@ -20,6 +20,12 @@ enum {
     MAX_SHARED_SHORT_WEIGHT = 8 * LAUNCH_WEIGHT,
 };
 
+static void charge(user_clock *user, queue_id queue, double time_us)
+{
+    const float weight = user->share_weight;
+    user->queues[queue].clock_us += weight > 0 ? time_us / weight : time_us;
+}
+
 static bool contends(const fairness *f, const user_clock *user, queue_id queue)
 {
     return user->queues[queue].in_flight > 0 || f->now_us < user->queues[queue].grace_until_us ||
@@ -51,8 +57,8 @@ static void charge_gaps(fairness *f, int64_t now_us)
     user_clock *user;
     LIST_FOREACH (user, &f->contenders, link)
         if (user->short_work_contends && contends(f, user, QUEUE_RUN))
-            user->queues[QUEUE_RUN].clock_us +=
-                fmax((double)now_us - fmax((double)f->now_us, user->charged_until_us), 0);
+            charge(user, QUEUE_RUN,
+                   fmax((double)now_us - fmax((double)f->now_us, user->charged_until_us), 0));
 }
 
 void fairness_advance(fairness *f, int64_t now_us, user_clock *const served[QUEUE_COUNT])
@@ -65,8 +71,7 @@ void fairness_advance(fairness *f, int64_t now_us, user_clock *const served[QUEU
     f->now_us = now_us;
     for (queue_id queue = 0; queue < QUEUE_COUNT; queue++)
         if (served[queue])
-            served[queue]->queues[queue].clock_us +=
-                passed_us - (queue == QUEUE_RUN ? excused_us : 0);
+            charge(served[queue], queue, passed_us - (queue == QUEUE_RUN ? excused_us : 0));
     find_least(f);
 }
 
@@ -154,7 +159,7 @@ void fairness_launch_short(fairness *f, user_clock *user, int weight, double est
     user->charged_until_us = fmax(user->charged_until_us, (double)f->now_us) + estimate_us;
     user->short_while_ahead_us =
         is_ahead(f, user, QUEUE_RUN) ? user->short_while_ahead_us + estimate_us : 0;
-    user->queues[QUEUE_RUN].clock_us += estimate_us;
+    charge(user, QUEUE_RUN, estimate_us);
     f->preempted_us += estimate_us;
 }
 

@@ -1,4 +1,5 @@
-/* Shares the device's time equally among the users who want it, however many connections each has.
+/* Shares the device's time among the users who want it, however many connections each has. The
+ * shares are equal unless users have weights; a weight of 2 makes a clock run half as fast.
  *
  * Uploading, computing and downloading are shared separately. For each of the three, a user has a
  * clock that runs while the device works for them. A user with work in flight is a contender. A
@@ -28,6 +29,7 @@ enum { LAUNCH_WEIGHT = 32 };
 typedef struct user_clock {
     LIST_ENTRY(user_clock) link;
     bool is_listed;
+    _Atomic float share_weight; /* Any thread may set this. 0 counts as 1. */
     struct {
         double clock_us;
         int in_flight;

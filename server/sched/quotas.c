@@ -1,5 +1,8 @@
 #include "server/sched/quotas.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -28,6 +31,15 @@ static int64_t unless_zero(int64_t value, int64_t otherwise)
     return value ? value : otherwise;
 }
 
+static int64_t resolve(resource r, int64_t limit, int64_t whole)
+{
+    if (limit >= 0)
+        return limit;
+    const int64_t share =
+        (int64_t)((double)whole * (double)limit / (double)limit_from_percent(100));
+    return max64(share, resource_table[r].counts_bytes ? MIN_DEVICE_QUOTA_BYTES : 1);
+}
+
 static int64_t resident_bytes(int64_t device_bytes)
 {
     return device_bytes - clamp64(device_bytes / 8, MIN_DEVICE_QUOTA_BYTES / 2, 256 * MIB);
@@ -35,17 +47,18 @@ static int64_t resident_bytes(int64_t device_bytes)
 
 amounts quotas_for_daemon(const quotas *q, const capacity *c)
 {
-    const int64_t device_bytes =
-        clamp64(unless_zero(q->daemon.of[RESOURCE_DEVICE], c->usable_device_bytes),
-                MIN_DEVICE_QUOTA_BYTES, c->device_bytes);
+    const int64_t device_bytes = clamp64(
+        unless_zero(resolve(RESOURCE_DEVICE, q->daemon.of[RESOURCE_DEVICE], c->device_bytes),
+                    c->usable_device_bytes),
+        MIN_DEVICE_QUOTA_BYTES, c->device_bytes);
     /* Where the GPU's memory is the RAM, host memory has only what the device's quota leaves. */
     const int64_t host_bytes =
         c->device_takes_ram ? max64(c->ram_bytes - device_bytes, c->ram_bytes / 16) : c->ram_bytes;
     amounts out;
-    for (int r = 0; r < RESOURCE_COUNT; r++)
-        out.of[r] = unless_zero(q->daemon.of[r], resource_table[r].counts_bytes
-                                                     ? host_bytes / 2
-                                                     : resource_table[r].daemon_default);
+    for (resource r = 0; r < RESOURCE_COUNT; r++)
+        out.of[r] = unless_zero(resolve(r, q->daemon.of[r], c->ram_bytes),
+                                resource_table[r].counts_bytes ? host_bytes / 2
+                                                               : resource_table[r].daemon_default);
     out.of[RESOURCE_DEVICE] = device_bytes;
     out.of[RESOURCE_RESIDENT] = resident_bytes(out.of[RESOURCE_DEVICE]);
 
@@ -64,16 +77,75 @@ static int64_t user_default(resource r, int64_t daemon_limit)
     return min64(unless_zero(resource_table[r].user_default, most), most);
 }
 
-amounts quotas_for_user(const quotas *q, const amounts *daemon, const char *id)
+static void fill_gaps(user_terms *terms, const user_terms *from)
 {
-    amounts out = {{0}};
-    for (int i = 0; i < q->exception_count; i++)
-        if (strcmp(q->exceptions[i].id, id) == 0)
-            out = q->exceptions[i].limits;
+    for (resource r = 0; r < RESOURCE_COUNT; r++)
+        terms->limits.of[r] = unless_zero(terms->limits.of[r], from->limits.of[r]);
+    terms->weight = terms->weight > 0 ? terms->weight : from->weight;
+}
+
+static bool is_member(const quota_section *section, const group_list *groups)
+{
+    for (int i = 0; section->is_group && *section->id && i < groups->count; i++)
+        if (groups->each[i] == strtoul(section->id, NULL, 10))
+            return true;
+    return false;
+}
+
+user_terms quotas_for_user(const quotas *q, const amounts *daemon, const char *id,
+                           const group_list *groups)
+{
+    user_terms out = {0};
+    for (int i = 0; i < q->section_count; i++)
+        if (!q->sections[i].is_group && strcmp(q->sections[i].id, id) == 0)
+            out = q->sections[i].terms;
+    for (int i = 0; i < q->section_count; i++)
+        if (is_member(&q->sections[i], groups))
+            fill_gaps(&out, &q->sections[i].terms);
+    fill_gaps(&out, &q->user);
+    fill_gaps(&out, &(user_terms){.weight = 1});
     for (resource r = 0; r < RESOURCE_COUNT; r++) {
-        const int64_t usual = unless_zero(q->user.of[r], user_default(r, daemon->of[r]));
-        out.of[r] = min64(unless_zero(out.of[r], usual), daemon->of[r]);
+        const int64_t given = resolve(r, out.limits.of[r], daemon->of[r]);
+        out.limits.of[r] = min64(unless_zero(given, user_default(r, daemon->of[r])), daemon->of[r]);
     }
-    out.of[RESOURCE_RESIDENT] = resident_bytes(out.of[RESOURCE_DEVICE]);
+    out.limits.of[RESOURCE_RESIDENT] = resident_bytes(out.limits.of[RESOURCE_DEVICE]);
     return out;
+}
+
+static size_text format_amount(resource r, int64_t amount)
+{
+    size_text count;
+    snprintf(count.text, sizeof count.text, "%" PRId64, amount);
+    return resource_table[r].counts_bytes ? format_size(amount) : count;
+}
+
+static void compare_limits(const amounts *wanted, const amounts *most, const char *where,
+                           void (*warn)(const char *))
+{
+    for (resource r = 0; r < RESOURCE_COUNT; r++) {
+        char sentence[256];
+        if (wanted->of[r] <= most->of[r])
+            continue;
+        snprintf(sentence, sizeof sentence, "%s%s is %s, which cannot be met: %s %s",
+                 where ? resource_table[r].user_key : resource_table[r].daemon_key,
+                 where ? where : "", format_amount(r, wanted->of[r]).text,
+                 where ? "the whole daemon's limit is" : "this machine allows",
+                 format_amount(r, most->of[r]).text);
+        warn(sentence);
+    }
+}
+
+void quotas_find_unmet(const quotas *q, const capacity *c, void (*warn)(const char *sentence))
+{
+    const amounts daemon = quotas_for_daemon(q, c);
+    amounts possible = daemon;
+    possible.of[RESOURCE_PINNED] = possible.of[RESOURCE_INLINE] = c->ram_bytes;
+    compare_limits(&q->daemon, &possible, NULL, warn);
+    compare_limits(&q->user.limits, &daemon, "", warn);
+    for (int i = 0; i < q->section_count; i++) {
+        const quota_section *s = &q->sections[i];
+        char where[MAX_NAME_BYTES + 16];
+        snprintf(where, sizeof where, " in [%s %s]", s->is_group ? "group" : "user", s->name);
+        compare_limits(&s->terms.limits, &daemon, where, warn);
+    }
 }

@@ -5,6 +5,8 @@
 
 #include "protocol/call/names.h"
 
+#include <sys/types.h>
+
 typedef enum {
     RESOURCE_DEVICE, /* bytes of resident buffers and of calls' workspaces */
 
@@ -39,17 +41,40 @@ typedef struct {
     int64_t of[RESOURCE_COUNT];
 } amounts;
 
-typedef struct {
-    char id[MAX_NAME_BYTES + 1]; /* the id of the user's account */
-    amounts limits;
-} user_quota;
+/* A limit in the settings is positive, or 0 for the default, or made by this function. A user's is
+ * then a share of the daemon's limit, and the daemon's is a share of the device or of the RAM. */
+static inline int64_t limit_from_percent(double percent)
+{
+    return -(int64_t)(percent * 10000 + 0.5);
+}
 
-/* The limits as the settings give them, with 0 wherever the default applies. */
+/* What one user may have, with 0 wherever the settings do not say. */
 typedef struct {
-    amounts daemon, user;
-    user_quota *exceptions;
-    int exception_count;
+    amounts limits;
+    double weight;
+} user_terms;
+
+/* A [user] or a [group] section. */
+typedef struct {
+    char name[MAX_NAME_BYTES + 1]; /* as it was written */
+    bool is_group;
+    char id[MAX_NAME_BYTES +
+            1]; /* an account's id or a gid; empty if there is no such user or group */
+    user_terms terms;
+} quota_section;
+
+/* The limits as the settings give them. */
+typedef struct {
+    amounts daemon;
+    user_terms user;
+    quota_section *sections;
+    int section_count;
 } quotas;
+
+typedef struct {
+    gid_t *each;
+    int count;
+} group_list;
 
 /* What the machine has. */
 typedef struct {
@@ -61,6 +86,13 @@ typedef struct {
 #define MIN_DEVICE_QUOTA_BYTES (16 * KIB)
 
 amounts quotas_for_daemon(const quotas *q, const capacity *c);
-amounts quotas_for_user(const quotas *q, const amounts *daemon, const char *id);
+
+/* For each key, the user's own section comes first, then the first of their groups' that has the
+ * key, and then the general setting. */
+user_terms quotas_for_user(const quotas *q, const amounts *daemon, const char *id,
+                           const group_list *groups);
+
+/* Calls `warn` with a sentence for each limit that is higher than what can be had. */
+void quotas_find_unmet(const quotas *q, const capacity *c, void (*warn)(const char *sentence));
 
 #endif

@@ -74,7 +74,7 @@ static bool admit(log_site *site, char *remark, size_t remark_bytes)
 void log_from(log_site *site, log_level level, const char *format, ...)
 {
     char text[LINE_BYTES_MAX], remark[64] = "", line[LOG_LINE_BYTES];
-    if (level > threshold || !admit(site, remark, sizeof remark))
+    if (level > threshold || (site && !admit(site, remark, sizeof remark)))
         return;
     va_list values;
     va_start(values, format);
@@ -82,4 +82,9 @@ void log_from(log_site *site, log_level level, const char *format, ...)
              remark);
     va_end(values);
     log_writer_put(line);
+}
+
+void log_warning(const char *sentence)
+{
+    log_line(LEVEL_WARNING, "%s", sentence);
 }

@@ -4,6 +4,7 @@
 #ifndef SERVER_UTIL_LOG_H
 #define SERVER_UTIL_LOG_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum { LEVEL_ERROR, LEVEL_WARNING, LEVEL_INFO, LEVEL_DEBUG } log_level;
@@ -22,6 +23,12 @@ typedef struct {
 
 void log_from(log_site *site, log_level level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* This is for a module that reports through a callback. */
+void log_warning(const char *sentence);
+
+/* The caller must bound how many of these it writes. */
+#define log_unlimited(...) log_from(NULL, __VA_ARGS__)
 
 #define log_line(...)                 \
     do {                              \

@@ -269,7 +269,7 @@ static void a_call_that_ends_early_fails_or_is_right(void **state)
     for (int round = 0; sum.reported + sum.recovered < wanted || !sum.was_told; round++) {
         require(sum.was_told || round < MAX_ROUNDS_IN_VAIN, "nobody was told \"%s\"", e->message);
         if (!s.admin) {
-            s.daemon = daemon_start_faulty_with(e->flag, "1");
+            s.daemon = daemon_start_faulty_with_tls(e->flag, "1");
             s.admin = daemon_connect(&s.daemon);
         }
         start_victims(&s, e);

@@ -173,9 +173,10 @@ static void calls_still_run_when_resident_buffers_fill_the_quota(void **state)
     void *all, *more;
     assert_int_equal(info.quota_bytes, MIB);
     assert_ok(gpublas_device_alloc(h, info.resident_quota_bytes, &all));
-    assert_fails(gpublas_device_alloc(same_user, 1, &more), GPUBLAS_ERR_NO_MEMORY,
-                 "256 bytes wanted, but 0 bytes of the user's quota of 896 KiB is free "
-                 "(setting: user-memory)");
+    assert_fails(
+        gpublas_device_alloc(same_user, 1, &more), GPUBLAS_ERR_NO_MEMORY,
+        "256 bytes wanted, but 0 bytes of the user's quota of 1 MiB is free, besides 128 KiB "
+        "that is kept for running calls (setting: user-memory)");
     assert_null(more);
     assert_fails(gpublas_device_alloc(h, INT64_MAX, &more), GPUBLAS_ERR_NO_MEMORY,
                  "cannot allocate");

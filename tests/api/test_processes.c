@@ -312,7 +312,7 @@ static void a_device_error_fails_the_calls_in_flight_and_ends_the_daemon(void **
 static void a_reused_descriptor_is_left_alone(void **state)
 {
     gpublas_handle h = daemon_connect(&common_daemon);
-    const int number = h->connection->requests.transport.socket;
+    const int number = h->connection->requests.transport.channel.socket;
     int ends[2];
     char byte;
     assert_int_equal(pipe2(ends, O_NONBLOCK), 0);

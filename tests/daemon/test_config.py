@@ -63,7 +63,7 @@ def test_flags_override_the_units_most_particular_file_whose_paths_count_from_it
 def test_every_flag_with_a_value_is_a_key(folder):
     usage = subprocess.check_output([DAEMON, "--help"], text=True)
     keys = set(re.findall(r"--([a-z-]+) [A-Z]", usage)) - {"config"}
-    assert len(keys) == 28
+    assert len(keys) == 32
     for key in keys:
         assert f'conf:1: {key} is "", must be' in check(folder / "conf", f"{key} =\n")
 

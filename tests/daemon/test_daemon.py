@@ -61,7 +61,7 @@ def test_it_listens_on_every_address_and_stops_on_sigint(folder):
         ("--user-connections 0", "must be a whole number from 1"),
         ("--stall-timeout 1.5", "must be a whole number of seconds"),
         ("--metrics 9400", "must be HOST:PORT"),
-        ("--listen udp://localhost:1", "must be a socket's path, or tcp://HOST:PORT"),
+        ("--listen udp://localhost:1", "must be a socket's path, tls://HOST:PORT or"),
         ("--listen tcp://127.0.0.1:0", "needs --token-file"),
         ("--listen", "--listen needs a value"),
         ("--fast", "unknown option --fast"),

@@ -16,6 +16,7 @@ import msgpack
 import pytest
 from conftest import BUILD, SANITIZED, Daemon, run_cli, short_folder, wait_for
 from wire import (
+    HELLO,
     ERROR,
     LOST,
     PAYLOAD,
@@ -89,7 +90,7 @@ def test_clients_are_killed_at_any_point(target):
 
 def test_a_stream_is_cut_at_every_byte(target):
     messages = [
-        {"op": "hello", "version": 1},
+        HELLO,
         {"op": "alloc", "bytes": 8},
         gemm(payload=64),
         bytes(64),
@@ -111,9 +112,8 @@ def test_a_dead_clients_work_is_dropped(target, user):
 
 def test_clients_stall_or_never_say_hello(target):
     with contextlib.ExitStack() as stack:
-        idle, in_message, in_payload, in_slots, deaf = (
-            stack.enter_context(Client(target)) for _ in range(5)
-        )
+        idle, in_message, in_payload, deaf = (stack.enter_context(Client(target)) for _ in range(4))
+        in_slots = stack.enter_context(Client(target, tls=False))
         mute, remote_mute = (
             stack.enter_context(Client(target, greet=False, user=user)) for user in (None, "eve")
         )
@@ -161,7 +161,7 @@ def test_garbage_and_damaged_messages(target):
             data[dice.randrange(len(data))] = dice.randrange(256)
         with Client(target, greet=trial % 5 > 0) as client, contextlib.suppress(*GONE):
             client.socket.sendall(data)
-            client.socket.shutdown(socket.SHUT_WR)
+            client.stop_sending()
             while client.socket.recv(1 << 16):
                 pass
 
@@ -187,6 +187,7 @@ def test_huge_counts_are_refused(target):
         client.assert_works()
 
 
+@pytest.mark.local
 def test_too_many_descriptors_and_unfit_ones(target):
     unsealed, (reader, writer) = memfd(MIB, seals=0), os.pipe()
     for _ in range(10):
@@ -201,6 +202,7 @@ def test_too_many_descriptors_and_unfit_ones(target):
         os.close(fd)
 
 
+@pytest.mark.local
 def test_a_ring_is_scribbled_on(target):
     dice = random.Random(3)
     for _ in range(20):
@@ -220,6 +222,7 @@ def test_a_ring_is_scribbled_on(target):
             client.send({"op": "wake"})
 
 
+@pytest.mark.local
 def test_slots_are_scribbled_on_and_punched_out(target):
     dice = random.Random(4)
     with Client(target) as client:
@@ -246,6 +249,7 @@ def test_shutdown_has_a_deadline(folder):
         assert daemon.process.wait(60) == 0
 
 
+@pytest.mark.local
 def test_a_daemon_that_cannot_stop_exits_anyway(folder):
     daemon = Daemon(folder, "--shutdown-timeout", "1", faulty=True)
     with Client(daemon) as client:
@@ -275,6 +279,7 @@ def test_a_stuck_daemon_says_so_and_lets_its_clients_time_out(folder, fault):
         assert run_cli(*norm, env=environment).stdout == "5\n"
 
 
+@pytest.mark.local
 def test_a_daemon_that_was_suspended_blames_nobody(folder):
     flags = ["--stall-timeout", "3", "--stuck-timeout", "2"]
     with Daemon(folder, *flags) as daemon, Client(daemon) as client:
@@ -302,7 +307,11 @@ def test_running_out_of_memory_does_not_end_it(folder):
         )
         crowd, outcomes = [], []
         while outcomes.count(False) < 20 and len(crowd) < 900:
-            crowd.append(Client(daemon, greet=False))
+            try:
+                crowd.append(Client(daemon, greet=False))
+            except OSError:  # Over TLS, a refusal comes before the handshake has ended.
+                outcomes.append(False)
+                continue
             outcomes.append(is_served(crowd[-1]))
             # CUDA's start leaves more of the heap free than connections alone can fill. So each
             # client holds some too: the first 100 ask for 2 MiB each, the next 100 for half that,
@@ -326,7 +335,7 @@ def hold_memory(client, size):
 def is_served(client):
     """Either it gets the right answer, or a refusal, or it is dropped."""
     with contextlib.suppress(TypeError, *GONE):
-        client.ask({"op": "hello", "version": 1})
+        client.ask(HELLO)
         reply = client.ask(scal(inline(16)), doubles(1, 2))
         assert reply["data"] == doubles(2, 4) or "memory" in reply["message"]
         return reply["status"] == 0

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from conftest import BACKEND, Daemon, wait_for
 from wire import (
+    HELLO,
     ARGUMENT,
     NO_MEMORY,
     OVERLAP,
@@ -35,7 +36,7 @@ def client(daemon):
 
 def test_hello_describes_the_daemon_and_ignores_what_it_does_not_know(daemon):
     with Client(daemon, greet=False) as client:
-        info = client.ask({"op": "hello", "version": 7, "features": {"x": True}, 5: [1]})["info"]
+        info = client.ask({**HELLO, "version": 7, "features": {"x": True}, 5: [1]})["info"]
     assert (info["version"], info["backend"], info["max_message"]) == (1, BACKEND, 8192)
     assert info["features"] == dict.fromkeys(("map", "slots", "ring", "publish", "health"), True)
     assert len(info["instance"]) == 16
@@ -187,6 +188,7 @@ def test_after_a_queued_failure_all_is_skipped_up_to_a_request_that_waits(client
     assert [client.receive()["status"] for _ in range(5)] == [POINTER, SKIPPED, 0, SKIPPED, 0]
 
 
+@pytest.mark.local
 def test_a_sealed_memfd_is_shared_and_takes_no_holes(client):
     fd = memfd(4096)
     with mmap.mmap(fd, 4096) as memory:
@@ -199,6 +201,7 @@ def test_a_sealed_memfd_is_shared_and_takes_no_holes(client):
     os.close(fd)
 
 
+@pytest.mark.local
 def test_any_other_descriptor_is_refused_and_closed(client, daemon, tmp_path):
     client.assert_works()
     before = daemon.descriptors()
@@ -218,6 +221,7 @@ def test_any_other_descriptor_is_refused_and_closed(client, daemon, tmp_path):
     wait_for(lambda: daemon.descriptors() <= before)
 
 
+@pytest.mark.local
 def test_slots_work_as_documented_and_mix_with_inline_operands(client):
     count, size, header = 4, 256, 65536
     fd = memfd(header + count * size)
@@ -265,7 +269,7 @@ def test_a_broken_stream_ends_only_its_own_connection(client, daemon, data, text
     with Client(daemon) as broken:
         broken.send({"op": "sync", "id": 4})
         broken.socket.sendall(data)
-        broken.socket.shutdown(socket.SHUT_WR)
+        broken.stop_sending()
         assert broken.receive()["id"] == 4
         broken.assert_dropped(text)
         assert broken.next_object() is None
@@ -281,6 +285,7 @@ def test_before_hello_little_is_accepted(daemon):
         client.assert_dropped("the limit of 1024 bytes")
 
 
+@pytest.mark.local
 def test_a_flood_of_descriptors_ends_the_connection(daemon):
     before, fd = daemon.descriptors(), memfd(4096)
     with Client(daemon) as client:

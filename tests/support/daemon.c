@@ -3,6 +3,7 @@
 #include "client/lib/connection.h"
 
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -56,8 +57,8 @@ static test_daemon launch(const char *program, const char *backend, const char *
         keep_waiting(&tries, "the daemon to start");
     }
     struct ucred peer;
-    assert_int_equal(getsockopt(h->connection->requests.transport.socket, SOL_SOCKET, SO_PEERCRED,
-                                &peer, &(socklen_t){sizeof peer}),
+    assert_int_equal(getsockopt(h->connection->requests.transport.channel.socket, SOL_SOCKET,
+                                SO_PEERCRED, &peer, &(socklen_t){sizeof peer}),
                      0);
     d.pid = peer.pid;
     assert_ok(gpublas_close(h));
@@ -89,6 +90,32 @@ test_daemon daemon_start_faulty_with(const char *flag, const char *value)
 {
     return check_backend(launch(BUILD_FOLDER "/tests/faulty/bin/gpublasd", "cuda",
                                 (const char *[]){flag, value, NULL}));
+}
+
+/* The port stays bound until the daemon listens on it, so that no other test can take it. */
+test_daemon daemon_start_faulty_with_tls(const char *flag, const char *value)
+{
+    if (!HAS_TLS)
+        return daemon_start_faulty_with(flag, value);
+    struct sockaddr_in port = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    const int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    require(setsockopt(holder, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+                bind(holder, (struct sockaddr *)&port, sizeof port) == 0 &&
+                getsockname(holder, (struct sockaddr *)&port, &(socklen_t){sizeof port}) == 0,
+            "cannot find a port");
+    char address[sizeof common_daemon.tls_address];
+    snprintf(address, sizeof address, "tls://127.0.0.1:%d", ntohs(port.sin_port));
+    setenv("GPUBLAS_TOKEN_FILE", BUILD_FOLDER "/tests/token", 1);
+    setenv("GPUBLAS_TLS_CA", BUILD_FOLDER "/tests/certificate.pem", 1);
+    const char *key = BUILD_FOLDER "/tests/key.pem";
+    test_daemon d =
+        launch(BUILD_FOLDER "/tests/faulty/bin/gpublasd", "cuda",
+               (const char *[]){"--listen", address, "--token-file", getenv("GPUBLAS_TOKEN_FILE"),
+                                "--tls-cert", getenv("GPUBLAS_TLS_CA"), "--tls-key", key, flag,
+                                value, NULL});
+    close(holder);
+    memcpy(d.tls_address, address, sizeof address);
+    return check_backend(d);
 }
 
 test_daemon daemon_start_stand_in(const char *flag, const char *value)

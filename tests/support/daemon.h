@@ -15,6 +15,7 @@ typedef struct {
     pid_t pid;
     pid_t child; /* the daemon, or the compute-sanitizer that runs it */
     char folder[32], socket[64];
+    char tls_address[32]; /* empty unless it serves TLS */
 } test_daemon;
 
 /* Starts a daemon with these flags, which end with NULL. */
@@ -23,6 +24,9 @@ test_daemon daemon_start(const char *flag, ...);
 /* These start a daemon whose back end is wrapped in tests/support/fault_backend.c. */
 test_daemon daemon_start_faulty(void);
 test_daemon daemon_start_faulty_with(const char *flag, const char *value);
+
+/* This one also serves TLS, if the build has that. It sets the variables that a client needs. */
+test_daemon daemon_start_faulty_with_tls(const char *flag, const char *value);
 
 /* The CUDA back end's host code on the stand-in of tests/cuda, whichever back end is under test. */
 test_daemon daemon_start_stand_in(const char *flag, const char *value);

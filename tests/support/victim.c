@@ -21,10 +21,10 @@ typedef struct {
     memory_kind kind;
     int least_size, most_size;
     int calls; /* in each round; more than one are queued */
-    bool has_own_outputs, avoids_ring, stages, allocates, is_drop_in, is_lapack;
+    bool has_own_outputs, avoids_ring, stages, allocates, is_drop_in, is_lapack, uses_tls;
 } call_path;
 
-static const call_path paths[PATH_COUNT] = {
+static const call_path paths[] = {
     {"socket", KIND_ORDINARY, 2, 120, 1, .avoids_ring = true},
     {"ring", KIND_ORDINARY, 2, 100, .calls = 1},
     {"staged", KIND_ORDINARY, 40, 160, 1, .stages = true},
@@ -39,6 +39,9 @@ static const call_path paths[PATH_COUNT] = {
     {"drop-in, staged", KIND_ORDINARY, 120, 200, 1, .is_drop_in = true},
     {"drop-in's LAPACK, inline", KIND_ORDINARY, 10, 60, 1, .is_drop_in = true, .is_lapack = true},
     {"drop-in's LAPACK, staged", KIND_ORDINARY, 182, 190, 1, .is_drop_in = true, .is_lapack = true},
+    {"TLS", KIND_ORDINARY, 2, 200, 1, .uses_tls = true},
+    {"TLS, queued", KIND_RESIDENT, 2, 100, 6, .uses_tls = true},
+    {"drop-in, TLS", KIND_ORDINARY, 2, 200, 1, .is_drop_in = true, .uses_tls = true},
 };
 
 typedef void cblas_dgemm_function(int, int, int, int, int, int, double, const double *, int,
@@ -106,12 +109,14 @@ static void make_arrays(workload *w, rng *choices)
     w->a = copy_to(w, w->path->kind, a, w->elements);
     w->b = copy_to(w, w->path->kind, b, w->elements);
     w->c = copy_to(w, w->path->kind, filled(all, 0), all);
-    w->seen = w->path->kind == KIND_RESIDENT ? copy_to(w, KIND_SHARED, filled(all, 0), all) : w->c;
+    w->seen = w->path->kind == KIND_RESIDENT
+                  ? copy_to(w, w->path->uses_tls ? KIND_ORDINARY : KIND_SHARED, filled(all, 0), all)
+                  : w->c;
 }
 
 static any_function *load_from_drop_in(const workload *w, const test_daemon *d, const char *symbol)
 {
-    setenv("GPUBLAS_SERVER", d->socket, 1);
+    setenv("GPUBLAS_SERVER", w->path->uses_tls ? d->tls_address : d->socket, 1);
     setenv("GPUBLAS_OFFLOAD", "always", 1);
     void *library = dlopen(BUILD_FOLDER "/lib/libgpublas-blas.so.1", RTLD_NOW);
     any_function *function = function_at(library ? dlsym(library, symbol) : NULL);
@@ -125,7 +130,10 @@ static void connect_by_path(workload *w, const test_daemon *d)
         w->drop_in = (cblas_dgemm_function *)load_from_drop_in(w, d, "cblas_dgemm");
         return;
     }
-    insist(w, gpublas_connect(d->socket, &w->handle) == GPUBLAS_OK, "cannot connect");
+    insist(w,
+           gpublas_connect(w->path->uses_tls ? d->tls_address : d->socket, &w->handle) ==
+               GPUBLAS_OK,
+           "cannot connect");
     if (w->path->avoids_ring)
         inline_everything(w->handle);
     if (w->path->stages)
@@ -185,6 +193,10 @@ static gpublas_status make_calls(const workload *w)
     gpublas_handle queue = gpublas_async(w->handle);
     for (int i = 0; i < w->path->calls; i++)
         multiply(w, queue, w->c + i % w->outputs * w->elements);
+    if (w->path->uses_tls) { /* A copy to ordinary memory cannot be queued. */
+        const gpublas_status result = gpublas_wait(queue);
+        return result != GPUBLAS_OK ? result : fetch(w, w->handle);
+    }
     fetch(w, queue);
     return gpublas_wait(queue);
 }

@@ -14,7 +14,7 @@
 
 #include <stdatomic.h>
 
-enum { PATH_COUNT = 14 };
+enum { PATH_COUNT = HAS_TLS ? 17 : 14 }; /* The last three paths go over TLS. */
 
 /* This lives in memory that the victim shares with the test. */
 typedef struct {

@@ -5,11 +5,12 @@ import fcntl
 import mmap
 import os
 import socket
+import ssl
 import struct
 
 import msgpack
 import pytest
-from conftest import token_of, wait_for
+from conftest import CERTIFICATE, TLS_USER, token_of, wait_for
 
 ARGUMENT, POINTER, OVERLAP, NO_MEMORY, LIMIT, UNSUPPORTED, SKIPPED = range(1, 8)
 PERMISSION, LOST, TIMEOUT, PROTOCOL, NOT_FOUND = 9, 11, 12, 14, 15
@@ -17,6 +18,7 @@ RING_BYTES, POSTED, WAKE_AT, COMPLETED, FAILED, ERROR, RECORDS, PAYLOAD = (
     593920, 0, 128, 256, 264, 512, 4096, 69632,
 )  # fmt: skip
 SLOTS_HEADER = 65536
+HELLO = {"op": "hello", "version": 1, "token": TLS_USER and token_of(TLS_USER)}
 
 
 @contextlib.contextmanager
@@ -33,15 +35,23 @@ def as_user(daemon, uid):
 
 
 class Client:
-    """A `user` connects over TCP with a token. As root it can take another `uid`."""
+    """A `user` connects over TCP or TLS, with a token. As root it can take another `uid`."""
 
-    def __init__(self, daemon, greet=True, user=None, uid=None):
+    def __init__(self, daemon, greet=True, user=None, uid=None, tls=bool(TLS_USER), program=None):
+        user = user or (TLS_USER if tls else None)
         self.socket = socket.socket(socket.AF_INET if user else socket.AF_UNIX)
         self.socket.settimeout(60)
+        if tls:
+            context = ssl.create_default_context(cafile=CERTIFICATE)
+            self.socket = context.wrap_socket(self.socket, server_hostname="127.0.0.1")
         with as_user(daemon, uid) if uid else contextlib.nullcontext():
-            self.socket.connect(("127.0.0.1", daemon.port) if user else str(daemon.socket))
+            self.socket.connect(
+                ("127.0.0.1", daemon.tls_port if tls else daemon.port)
+                if user
+                else str(daemon.socket)
+            )
         self.unpacker = msgpack.Unpacker()
-        hello = {"op": "hello", "version": 1, "token": user and token_of(user)}
+        hello = {"op": "hello", "version": 1, "token": user and token_of(user), "program": program}
         self.info = self.ask(hello)["info"] if greet else None
 
     def __enter__(self):
@@ -57,6 +67,10 @@ class Client:
             socket.send_fds(self.socket, [msgpack.packb(message)], fds)
         else:
             self.socket.sendall(b"".join(map(msgpack.packb, (message, *chunks))))
+
+    def stop_sending(self):
+        """The method of Python's TLS socket would also stop it from reading."""
+        socket.socket.shutdown(self.socket, socket.SHUT_WR)
 
     def next_object(self):
         while True:
@@ -122,7 +136,7 @@ def memfd(size, seals=fcntl.F_SEAL_SHRINK):
 
 class RingClient(Client):
     def __init__(self, daemon):
-        super().__init__(daemon)
+        super().__init__(daemon, tls=False)
         fd = memfd(RING_BYTES)
         self.ring = mmap.mmap(fd, RING_BYTES)
         self.counters = memoryview(self.ring).cast("q")

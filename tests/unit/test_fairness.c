@@ -72,6 +72,17 @@ static void time_is_shared_equally_whatever_the_launches_and_connections(void **
         assert_in_range(percent(&users[i]), 31, 35);
 }
 
+static void time_is_shared_in_proportion_to_the_weights(void **state)
+{
+    user users[] = {{.launch_us = 2000, .at_once = 4, .clock.share_weight = 3},
+                    {.launch_us = 20000, .at_once = 100},
+                    {.launch_us = 4000, .at_once = 1, .clock.share_weight = 0.5F}};
+    simulate(users, COUNT_OF(users));
+    assert_in_range(percent(&users[0]), 64, 68);
+    assert_in_range(percent(&users[1]), 20, 24);
+    assert_in_range(percent(&users[2]), 9, 13);
+}
+
 static void time_alone_is_no_debt_and_idleness_no_credit(void **state)
 {
     user users[] = {{.launch_us = 20000, .at_once = 4},
@@ -195,7 +206,7 @@ static void the_defaults_are_those_in_the_manual(void **state)
     capacity machine = {80 * GIB, 79 * GIB, 128 * GIB, .descriptors = 65536};
     const quotas none = {0};
     amounts daemon = quotas_for_daemon(&none, &machine);
-    const amounts each = quotas_for_user(&none, &daemon, "1000");
+    const amounts each = quotas_for_user(&none, &daemon, "1000", &(group_list){0}).limits;
     const int64_t resident_bytes = 79 * GIB - 256 * MIB;
     const amounts for_daemon = {{79 * GIB, resident_bytes, 64 * GIB, 64 * GIB, 16384, 65536, 4096,
                                  4194304, 49152, 262144, 16384}};
@@ -206,13 +217,16 @@ static void the_defaults_are_those_in_the_manual(void **state)
     machine.descriptors = 1024;
     daemon = quotas_for_daemon(&none, &machine);
     assert_int_equal(daemon.of[RESOURCE_CONNECTIONS], 384);
-    assert_int_equal(quotas_for_user(&none, &daemon, "1000").of[RESOURCE_CONNECTIONS], 336);
+    assert_int_equal(
+        quotas_for_user(&none, &daemon, "1000", &(group_list){0}).limits.of[RESOURCE_CONNECTIONS],
+        336);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(time_is_shared_equally_whatever_the_launches_and_connections),
+        cmocka_unit_test(time_is_shared_in_proportion_to_the_weights),
         cmocka_unit_test(time_alone_is_no_debt_and_idleness_no_credit),
         cmocka_unit_test(what_one_user_does_not_want_goes_to_the_other),
         cmocka_unit_test(a_flood_of_short_work_leaves_half_to_a_long_call),

@@ -42,7 +42,8 @@ status run_get(command_context *ctx);
 status run_ls(command_context *ctx);
 status run_rm(command_context *ctx);
 
-/* status.c */
+/* status.c and top.c */
+status run_top(command_context *ctx);
 status run_status(command_context *ctx);
 status run_kick(command_context *ctx);
 

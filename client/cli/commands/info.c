@@ -60,7 +60,11 @@ static void explain_failure(const char *address, status result)
                result != STATUS_NO_DAEMON || is_tcp ? gpublas_last_error()
                : is_absent                          ? "no daemon; there is no such socket"
                                                     : "no daemon; nobody listens there");
-    if (result == STATUS_PERMISSION && is_tcp)
+    const char *argument = gpublas_last_error_argument();
+    if (result == STATUS_PERMISSION &&
+        (strcmp(argument, "user") == 0 || strcmp(argument, "certificate") == 0))
+        print_line("what to do:          ask the daemon's administrator");
+    else if (result == STATUS_PERMISSION && is_tcp)
         print_line("what to do:          set GPUBLAS_TOKEN_FILE to a file with a token from the "
                    "daemon's administrator");
     else if (result == STATUS_PERMISSION)

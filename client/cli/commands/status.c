@@ -1,28 +1,15 @@
-/* The commands that administer a running daemon: status and kick. They do not involve its executor,
- * so they work even when that is stuck. */
+/* The commands that administer a running daemon: status and kick. */
 #include "client/cli/commands/commands.h"
+#include "client/cli/snapshot.h"
 #include "client/cli/steps.h"
 #include "client/lib/connection.h"
+#include "protocol/os/duration.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 
-static status connect_to_running(command_context *ctx)
-{
-    return daemon_connect_to_administer(&ctx->daemon, ctx->arguments.server, &ctx->error);
-}
-
-/* Returns the answer, or NULL after a failure. */
-static const reply *ask(command_context *ctx, request_op op, int64_t client)
-{
-    request_queue *q = &ctx->daemon.handle->connection->requests;
-    request r = {.op = op, .client = client};
-    return request_queue_request(q, &r, -1, &ctx->error) == STATUS_OK ? &q->answer : NULL;
-}
+#define UID_PREFIX "uid:"
 
 static json_t *as_json(const report_field *fields, const void *record)
 {
@@ -51,6 +38,8 @@ static void print_health(const daemon_health *h, const daemon_info *info)
     printf("you:           %s\n", h->user);
     print_memory("device memory:", h->device_used_bytes, h->device_limit_bytes,
                  info->device_used_bytes, info->device_quota_bytes);
+    printf("               your arrays may fill %s, and the rest is kept for running calls\n",
+           format_size(info->resident_quota_bytes).text);
     print_memory("pinned memory:", h->pinned_used_bytes, h->pinned_limit_bytes,
                  info->pinned_used_bytes, info->pinned_quota_bytes);
     print_memory("inline memory:", h->inline_used_bytes, h->inline_limit_bytes,
@@ -71,62 +60,65 @@ static void print_client(const client_report *c, bool is_first)
            format_size(c->inline_used_bytes).text, *c->address ? " " : "", c->address);
 }
 
-/* Appends the clients to `array`, or prints them if it is NULL. */
-static status list_clients(command_context *ctx, json_t *array)
+static status print_json(command_context *ctx, const snapshot *s, const daemon_info *info)
 {
-    const reply *answer;
-    for (int64_t after = 0; (answer = ask(ctx, REQUEST_CLIENTS, after)) && answer->has_client;
-         after = answer->client.id) {
-        if (!array)
-            print_client(&answer->client, after == 0);
-        else if (json_array_append_new(array, as_json(client_fields, &answer->client)) != 0)
-            return fail(&ctx->error, STATUS_NO_MEMORY, "out of memory");
-    }
-    return answer ? STATUS_OK : ctx->error.code;
-}
-
-static status print_json(command_context *ctx, const daemon_health *health, const daemon_info *info)
-{
-    json_t *clients = json_array();
-    json_t *all = json_pack("{so so so}", "health", as_json(health_fields, health), "info",
-                            as_json(info_fields, info), "clients", clients);
-    const status result =
-        all ? list_clients(ctx, clients) : fail(&ctx->error, STATUS_NO_MEMORY, "out of memory");
-    if (result == STATUS_OK) {
+    json_t *clients = json_array(), *users = json_array();
+    int faults = 0;
+    for (int64_t i = 0; i < s->client_count; i++)
+        faults |= json_array_append_new(clients, as_json(client_fields, &s->clients[i]));
+    for (int64_t i = 0; i < s->user_count; i++)
+        faults |= json_array_append_new(users, as_json(user_fields, &s->users[i]));
+    json_t *all = json_pack("{so so so so}", "health", as_json(health_fields, &s->health), "info",
+                            as_json(info_fields, info), "clients", clients, "users", users);
+    if (all && !faults) {
         json_dumpf(all, stdout, JSON_INDENT(2));
         putchar('\n');
     }
+    const status result =
+        all && !faults ? STATUS_OK : fail(&ctx->error, STATUS_NO_MEMORY, "out of memory");
     json_decref(all);
     return result;
 }
 
+static status print_status(command_context *ctx, const snapshot *s)
+{
+    const daemon_info *info = &ctx->daemon.handle->connection->hello;
+    if (ctx->arguments.given & FLAG(JSON))
+        return print_json(ctx, s, info);
+    print_health(&s->health, info);
+    for (int64_t i = 0; i < s->client_count; i++)
+        print_client(&s->clients[i], i == 0);
+    return STATUS_OK;
+}
+
 status run_status(command_context *ctx)
 {
-    const reply *answer = connect_to_running(ctx) == STATUS_OK ? ask(ctx, REQUEST_HEALTH, 0) : NULL;
-    if (!answer)
-        return ctx->error.code;
-    const daemon_health health = answer->health;
-    const daemon_info *info = &ctx->daemon.handle->connection->hello;
-    const bool wants_json = ctx->arguments.given & FLAG(JSON);
-    if (!wants_json)
-        print_health(&health, info);
-    if ((wants_json ? print_json(ctx, &health, info) : list_clients(ctx, NULL)) != STATUS_OK ||
-        steps_flush(ctx) != STATUS_OK)
-        return ctx->error.code;
-    if (strcmp(health.state, HEALTHY) != 0)
-        return fail(&ctx->error, STATUS_DEVICE, "the daemon is %s; see its log", health.state);
-    return STATUS_OK;
+    snapshot s;
+    if (snapshot_take(ctx, &s) == STATUS_OK && print_status(ctx, &s) == STATUS_OK &&
+        steps_flush(ctx) == STATUS_OK && strcmp(s.health.state, HEALTHY) != 0)
+        failure_set(&ctx->error, STATUS_DEVICE, "", "the daemon is %s; see its log",
+                    s.health.state);
+    snapshot_free(&s);
+    return ctx->error.code;
 }
 
 status run_kick(command_context *ctx)
 {
-    const char *word = ctx->arguments.words[0];
-    char *end;
-    errno = 0;
-    const int64_t id = strtoll(word, &end, 10);
-    if (!isdigit((unsigned char)*word) || *end || errno)
-        return context_misuse(
-            ctx, "the client is \"%s\", must be a number from status's CLIENT column", word);
-    return connect_to_running(ctx) == STATUS_OK && ask(ctx, REQUEST_KICK, id) ? STATUS_OK
-                                                                              : ctx->error.code;
+    const char *duration = ctx->arguments.duration;
+    span word = span_of(ctx->arguments.words[0]);
+    request r = {.op = REQUEST_SUSPEND};
+    if (duration && !duration_parse(duration, &r.seconds))
+        return context_misuse(ctx, "--duration is \"%s\", must be " DURATION_EXAMPLES, duration);
+    if (number_parse_count(word, &r.client)) {
+        r.op = duration ? REQUEST_SUSPEND : REQUEST_KICK;
+    } else if (duration) {
+        span_skip(&word, UID_PREFIX);
+        snprintf(r.named.id.owner, sizeof r.named.id.owner, "%s", word.start);
+    } else {
+        return context_misuse(ctx,
+                              "the client is \"%s\", must be a number from status's CLIENT column; "
+                              "to kick a user, add --duration",
+                              word.start);
+    }
+    return snapshot_ask(ctx, &r) ? STATUS_OK : ctx->error.code;
 }
