@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Loads a daemon of its own with many connections, checks every answer, and kills and kicks
-clients at random. It fails after a wrong answer, an error, or memory that grows or does not come back.
-It needs a build, and openssl."""
+clients at random. It fails after a wrong answer, an error, or memory that grows or does not come
+back. It needs a build, and openssl."""
 
 import argparse
 import collections

@@ -18,18 +18,19 @@ typedef struct {
 typedef struct {
     const char *name; /* for messages */
     int64_t rows, cols;
-    int dimensions; /* 0, 1 or 2; a one-dimensional array is one column */
-    bool row_major;
-    encoding encoding;
     char *data;
-    bool is_resident; /* If this is set, the CPU cannot read `data`. */
-    int layers;       /* the size of a third dimension, which only quaternions may have; or 0 */
 
     /* The matrix owns this memory, into which `data` points. It is a mapped file or anonymous
      * pages. */
     char *mapping;
     int64_t mapping_bytes;
-    bool is_in_file; /* The mapping is the content of the file that was read. */
+
+    encoding encoding;
+    int dimensions; /* 0, 1 or 2; a one-dimensional array is one column */
+    int layers;     /* the size of a third dimension, which only quaternions may have; or 0 */
+    bool row_major;
+    bool is_resident; /* If this is set, the CPU cannot read `data`. */
+    bool is_in_file;  /* The mapping is the content of the file that was read. */
 } matrix;
 
 encoding encoding_of(element_type type);

@@ -77,6 +77,15 @@ static void list_options(const setting *known, int count, struct option *out)
     }
 }
 
+/* A switch may come with no value. */
+static status apply_setting(const setting *given, const char *value, settings *s, failure *error)
+{
+    const char *expected = given->parse(value ? value : "yes", (char *)s + given->offset);
+    return expected ? fail(error, STATUS_ARGUMENT, "--%s is \"%s\", must be %s", given->key, value,
+                           expected)
+                    : STATUS_OK;
+}
+
 static status apply_flags(command_line *c, settings *s, failure *error)
 {
     setting known[MAX_SETTINGS];
@@ -100,12 +109,8 @@ static status apply_flags(command_line *c, settings *s, failure *error)
             c->action = option == CHECK  ? ACTION_CHECK
                         : option == HELP ? ACTION_HELP
                                          : ACTION_VERSION;
-        } else {
-            const setting *given = &known[option - FIRST_SETTING];
-            const char *expected = given->parse(optarg ? optarg : "yes", (char *)s + given->offset);
-            if (expected)
-                return fail(error, STATUS_ARGUMENT, "--%s is \"%s\", must be %s", given->key,
-                            optarg, expected);
+        } else if (apply_setting(&known[option - FIRST_SETTING], optarg, s, error) != STATUS_OK) {
+            return STATUS_ARGUMENT;
         }
     }
     if (optind < c->argc)

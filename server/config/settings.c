@@ -93,7 +93,7 @@ static int find_word(const char *text, const char *const *words)
 static const char *parse_switch(const char *text, void *into)
 {
     const int index = find_word(text, (const char *const[]){"no", "yes", "false", "true", NULL});
-    *(bool *)into = index % 2 == 1;
+    *(int *)into = index % 2 == 1;
     return index < 0 ? "yes or no" : NULL;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     char listen[MAX_LISTENERS][ADDRESS_TEXT_BYTES];
     int listen_count;
     char metrics[ADDRESS_TEXT_BYTES]; /* as a TCP address, or empty */
-    bool metrics_per_user;
+    int metrics_per_user;             /* A bool would leave padding. */
     backend_choice backend;
     int device_index;
     fp64_choice fp64;

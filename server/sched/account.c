@@ -38,18 +38,18 @@ static bool has_group_sections(ledger *l)
 
 static void look_up_groups(account *a, const struct passwd *user)
 {
-    group_list found = {0};
-    getgrouplist(user->pw_name, user->pw_gid, &(gid_t){0}, &found.count);
-    found.each = calloc((size_t)found.count + 1, sizeof(gid_t));
-    if (found.each && getgrouplist(user->pw_name, user->pw_gid, found.each, &found.count) >= 0) {
-        pthread_mutex_lock(&a->ledger->lock);
-        const group_list old = a->groups;
-        a->groups = found;
-        found = old;
-        apply_terms(a);
-        pthread_mutex_unlock(&a->ledger->lock);
+    int count = 0;
+    getgrouplist(user->pw_name, user->pw_gid, &(gid_t){0}, &count);
+    gid_t *groups = calloc((size_t)count + 1, sizeof *groups);
+    if (!groups || getgrouplist(user->pw_name, user->pw_gid, groups, &count) < 0) {
+        free(groups);
+        return;
     }
-    free(found.each);
+    pthread_mutex_lock(&a->ledger->lock);
+    free(a->groups.each);
+    a->groups = (group_list){groups, count};
+    apply_terms(a);
+    pthread_mutex_unlock(&a->ledger->lock);
 }
 
 static void look_up(worker_task *task)

@@ -8,7 +8,6 @@ import re
 import resource
 import shutil
 import signal
-import socket
 import subprocess
 import time
 
@@ -16,8 +15,8 @@ import msgpack
 import pytest
 from conftest import BUILD, SANITIZED, Daemon, run_cli, short_folder, wait_for
 from wire import (
-    HELLO,
     ERROR,
+    HELLO,
     LOST,
     PAYLOAD,
     POSTED,

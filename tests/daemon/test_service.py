@@ -12,7 +12,7 @@ import types
 
 import numpy as np
 import pytest
-from conftest import BACKEND, BUILD, DAEMON, Daemon, answers, run_cli, wait_for
+from conftest import BACKEND, BUILD, CERTIFICATE, DAEMON, KEY, Daemon, answers, run_cli, wait_for
 from wire import Client, doubles, inline, scal
 
 pytestmark = pytest.mark.skipif(
@@ -83,6 +83,8 @@ def test_every_setting_in_the_sample_file_is_good(prefix, folder):
     assert len(settings) > 5
     (folder / "conf").write_text("\n".join(settings))
     (folder / "tokens").touch()
+    for file in (CERTIFICATE, KEY):
+        (folder / file.name).symlink_to(file)
     subprocess.run([DAEMON, "--config", folder / "conf", "--check"], check=True)
 
 

@@ -35,7 +35,8 @@ def secure(folder, monkeypatch):
 
 
 def certify(name, *options):
-    words = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} -keyout {name}.key -out {name}.pem"
+    words = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+    words += f" -subj /CN={name} -keyout {name}.key -out {name}.pem"
     subprocess.run(["openssl", *words.split(), *options], check=True, capture_output=True)
 
 

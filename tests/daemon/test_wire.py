@@ -3,7 +3,6 @@
 import fcntl
 import mmap
 import os
-import socket
 import struct
 
 import msgpack
@@ -11,8 +10,8 @@ import numpy as np
 import pytest
 from conftest import BACKEND, Daemon, wait_for
 from wire import (
-    HELLO,
     ARGUMENT,
+    HELLO,
     NO_MEMORY,
     OVERLAP,
     POINTER,

@@ -1,4 +1,5 @@
-"""A container needs only the daemon's socket and the drop-in's file. scripts/check-system runs this."""
+"""A container needs only the daemon's socket and the drop-in's file.
+scripts/check-system runs this."""
 
 import re
 import subprocess

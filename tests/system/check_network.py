@@ -96,7 +96,8 @@ def test_mpi_programs_span_both_machines_with_a_daemon_on_each(folder):
 
 @pytest.fixture
 def start_far_daemon(folder, monkeypatch):
-    request = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=far -addext subjectAltName=IP:{ADDRESSES['far']}"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=far"
+    request += f" -addext subjectAltName=IP:{ADDRESSES['far']}"
     subprocess.run(
         ["openssl", *request.split(), "-keyout", "key", "-out", "certificate"],
         check=True,

@@ -45,7 +45,8 @@ def test_activation_reload_restart_and_the_watchdog(tmp_path):
             shutil.copy(pathlib.Path(__file__).with_name("under_systemd.sh"), root / "check")
             shutil.copy(BUILD / "tests/products", root / "check")
             (root / "etc/systemd/system/check.service").write_text(UNIT)
-            options = "--register=no --keep-unit --private-network --link-journal=no --console=pipe --boot"
+            options = "--register=no --keep-unit --private-network --link-journal=no"
+            options += " --console=pipe --boot"
             boot = [
                 "systemd-nspawn",
                 *options.split(),

@@ -18,12 +18,12 @@ static status check_complaints(const source *s)
 /* Gives the encoding of one part of an element, or one of kind 0 if there are no numbers. */
 static encoding encoding_for(enum matio_types type)
 {
-    static const encoding encodings[] = {
-        [MAT_T_INT8] = {'i', 1},   [MAT_T_UINT8] = {'u', 1},  [MAT_T_INT16] = {'i', 2},
-        [MAT_T_UINT16] = {'u', 2}, [MAT_T_INT32] = {'i', 4},  [MAT_T_UINT32] = {'u', 4},
-        [MAT_T_INT64] = {'i', 8},  [MAT_T_UINT64] = {'u', 8}, [MAT_T_SINGLE] = {'f', 4},
-        [MAT_T_DOUBLE] = {'f', 8}};
-    return (unsigned)type < COUNT_OF(encodings) ? encodings[type] : (encoding){0};
+    static const char kinds[] = {
+        [MAT_T_INT8] = 'i',   [MAT_T_UINT8] = 'u',  [MAT_T_INT16] = 'i', [MAT_T_UINT16] = 'u',
+        [MAT_T_INT32] = 'i',  [MAT_T_UINT32] = 'u', [MAT_T_INT64] = 'i', [MAT_T_UINT64] = 'u',
+        [MAT_T_SINGLE] = 'f', [MAT_T_DOUBLE] = 'f'};
+    const bool is_number = (unsigned)type < sizeof kinds && kinds[type];
+    return is_number ? (encoding){kinds[type], (int)Mat_SizeOf(type), false} : (encoding){0};
 }
 
 /* MATLAB may store doubles as small integers, so only the class tells the type. */
