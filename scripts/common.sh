@@ -89,7 +89,7 @@ need() {
     fi
     echo "Installing ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq || return
+    "${as_root[@]}" apt-get update -qq -o Acquire::Retries=0 -o Acquire::http::Timeout=15 || return
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }

@@ -9,7 +9,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import ROOT, Daemon, refuse, run_cli, token_of, wait_for
+from conftest import BUILD, ROOT, Daemon, refuse, run_cli, token_of, wait_for
 from wire import LOST, NO_MEMORY, PERMISSION, Client, alloc, endless, gemm
 
 MIB = 1 << 20
@@ -154,6 +154,28 @@ def test_a_user_is_kept_out_until_the_time_is_up_or_it_is_lifted(lab):
         wait_for(lambda: is_admitted("bob"))
         assert "no user eve" in run_cli("kick", "eve", "--duration", "1h", code=1).stderr
         assert "add --duration" in run_cli("kick", "tcp:ann", code=2).stderr
+
+
+def test_a_program_with_the_drop_in_carries_on_while_its_user_is_kept_out(lab, folder):
+    def is_connected():
+        return any(client["program"] == "products" for client in daemon.status()["clients"])
+
+    command = ["env", "GPUBLAS_OFFLOAD=always", BUILD / "tests/products"]
+    with (
+        lab() as daemon,
+        open("lines", "w") as lines,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=lines) as program,
+    ):
+        me = daemon.status()["health"]["user"]
+        wait_for(is_connected)
+        run_cli("kick", me, "--duration", "1h")
+        daemon.await_log("refused: .* program=products")
+        size = (folder / "lines").stat().st_size
+        wait_for(lambda: (folder / "lines").stat().st_size > size + 20)
+        assert not is_connected()
+        run_cli("kick", me, "--duration", "0")
+        wait_for(is_connected)
+    assert program.returncode == 0
 
 
 def test_an_administrator_who_is_kept_out_can_still_lift_that(lab):
