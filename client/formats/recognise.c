@@ -11,6 +11,8 @@
 #include "client/formats/unicode.h"
 #include "client/formats/unsupported.h"
 
+#include <ctype.h>
+
 enum { SAMPLE_BYTES = 64 * KIB };
 
 /* Bare data need not have a control character: 0.1 is 9a 99 99 99 99 99 b9 3f. */
@@ -102,11 +104,21 @@ static status check_table(const source *s, const name_promise *promise, const fi
         promise->description, span_excerpt(lines.line).text);
 }
 
+static bool is_printable(span content)
+{
+    while (content.start < content.end && isprint((unsigned char)*content.start))
+        content.start++;
+    return content.start == content.end;
+}
+
 static status refuse_binary(const source *s, const name_promise *promise)
 {
     const char *description = unsupported_binary(s->content);
     if (span_bytes(s->content) == 0)
         return source_fail(s, 0, "it is empty");
+    if (is_printable(s->content))
+        return source_fail(s, 0, "it is only the text \"%s\"; a download may have failed",
+                           span_excerpt(s->content).text);
     if (description)
         return source_fail(s, 0, "it is %s", description);
     return source_fail(

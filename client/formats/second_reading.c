@@ -112,16 +112,21 @@ static bool first_row_is_years(const matrix *m)
            !(at(m, 1, 0) >= FIRST_YEAR && at(m, 1, 0) <= LAST_YEAR);
 }
 
-static bool first_row_is_far_larger(const matrix *m)
+/* Compares the first row, or else the first column, with all the other values. */
+static bool is_far_larger(const matrix *m, bool of_row)
 {
-    double least = INFINITY;
-    for (int64_t col = 0; col < m->cols; col++)
-        least = fmin(least, at(m, 0, col));
-    for (int64_t row = 1; row < m->rows; row++)
-        for (int64_t col = 0; col < m->cols; col++)
-            if (10 * fabs(at(m, row, col)) >= least)
-                return false;
-    return least >= 100;
+    double least = INFINITY, largest_other = 0;
+    for (int64_t row = 0; row < m->rows; row++) {
+        for (int64_t col = 0; col < m->cols; col++) {
+            if ((of_row ? row : col) == 0)
+                least = fmin(least, at(m, row, col));
+            else
+                largest_other = fmax(largest_other, fabs(at(m, row, col)));
+        }
+        if (least < 100 || 10 * largest_other >= least)
+            return false;
+    }
+    return true;
 }
 
 static status ask_about_header(const table_view *t, const char *doubt)
@@ -157,7 +162,7 @@ static status check_first_row(const table_view *t)
         return ask_about_header(t,
                                 "these whole numbers may only number the columns, as pandas does");
     if (has_names && (is_name_of_key(t->layout->first_name) || first_row_is_years(m) ||
-                      (starts_with_integers(t) && m->cols > 1 && first_row_is_far_larger(m))))
+                      (starts_with_integers(t) && m->cols > 1 && is_far_larger(m, true))))
         return ask_about_header(t, "this line may be a header whose names are numbers");
     return STATUS_OK;
 }
@@ -207,13 +212,16 @@ static const char *describe_first_row(const table_view *t)
     if (!may_start_with_header(t))
         return NULL;
     const bool counts_up = first_row_rises(m, 1), stands_out = t->spelling->later_integers == 0;
+    const bool is_unlike_most = 2 * t->spelling->later_integers < matrix_count(m) - m->cols;
     const bool counts_on = at(m, 1, 0) == at(m, 0, m->cols - 1) + 1;
     if (counts_up && at(m, 0, 0) == 0 &&
         (stands_out || (m->cols > 1 && !counts_on && t->rows->delimiter != BLANKS)))
         return "pandas' header of column numbers";
-    const bool is_header = first_row_is_years(m) ||
-                           (m->cols > 2 && stands_out && first_row_rises(m, INFINITY)) ||
-                           (m->cols > 1 && first_row_is_far_larger(m));
+    const bool has_names = t->layout->names != NAMES_NONE;
+    const bool is_header = first_row_is_years(m) || (m->cols > 1 && is_far_larger(m, true)) ||
+                           (m->cols > 1 && has_names && first_row_rises(m, INFINITY)) ||
+                           (m->cols > 2 && (stands_out || (is_unlike_most && counts_up)) &&
+                            first_row_rises(m, INFINITY));
     return is_header ? "a header" : NULL;
 }
 
@@ -236,7 +244,7 @@ static bool first_column_may_be_index(const table_view *t, span name)
     if (first_column_counts_rows(m))
         return has_header || m->rows > CHANCE_ROWS || (m->rows > 2 && has_fractions(m, 0, 1));
     return has_header && t->layout->names == NAMES_NONE && m->rows > 1 &&
-           t->spelling->first_row_integers + t->spelling->later_integers == m->rows;
+           (has_fractions(m, 0, 1) || is_far_larger(m, false));
 }
 
 static void note_columns(const table_view *t, const csv_header *h)
@@ -262,7 +270,9 @@ static void note_columns(const table_view *t, const csv_header *h)
 
 static bool last_row_is_sum(const matrix *m)
 {
-    bool is_sum = m->rows > 3 && m->cols > 1 && matrix_parts(m) == 1, has_size = false;
+    bool is_sum = (m->rows > 3 || (m->rows == 3 && has_fractions(m, 0, 0))) && m->cols > 1 &&
+                  matrix_parts(m) == 1,
+         has_size = false;
     for (int64_t col = 0; col < m->cols && is_sum; col++) {
         double sum = 0;
         for (int64_t row = 0; row < m->rows - 1; row++)

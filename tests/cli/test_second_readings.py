@@ -30,6 +30,10 @@ def test_raw_flags_are_not_suggested_against_the_name_but_are_obeyed(files, name
     assert_same(files.read(name, "--shape", "6", "--type", "f64"), np.arange(1.0, 7))
 
 
+def test_a_servers_error_in_place_of_the_data_is_quoted(files):
+    assert '"404: Not Found"' in files.refusal(files.write("404: Not Found", "a.csv"))
+
+
 def test_what_matlab_saves_as_ascii_may_have_any_name(files):
     assert_same(files.read(files.write("   1.5000000e+00  -2.0000000e+00\n", "a.mat")), [[1.5, -2]])
 
@@ -87,6 +91,10 @@ def test_a_refusal_offers_both_readings(files, text, flag, likely, other):
         ("2019 2020\n1 2\n", "--skip-lines", [[2019, 2020], [1, 2]], [[1, 2]]),
         ("2\n1.5\n3\n", "--skip-lines", [[2], [1.5], [3]], [[1.5], [3]]),
         ("gene_id,x\n7157,1\n672,4\n", "--columns", [[7157, 1], [672, 4]], [[1], [4]]),
+        ("entrez,x\n7,1.5\n6,4\n", "--columns", [[7, 1.5], [6, 4]], [[1.5], [4]]),
+        ("patient,x\n101,1\n205,3\n", "--columns", [[101, 1], [205, 3]], [[1], [3]]),
+        ("Region,1,2\nnorth,5,3\n", "--skip-lines", [[1, 2], [5, 3]], [[5, 3]]),
+        ("1,2,3\n.5,.25,6\n", "--skip-lines", [[1, 2, 3], [0.5, 0.25, 6]], [[0.5, 0.25, 6]]),
         ("0,.5\n1,2\n2,3\n", "--columns", [[0, 0.5], [1, 2], [2, 3]], [[0.5], [2], [3]]),
         ("a,b,Total\n1.5,2,3.5\n", "--columns", [[1.5, 2, 3.5]], [[1.5, 2]]),
         (" 1.5e+00 +4.0e+00j 2 -1j\n", "--delimiter", [[1.5 + 4j, 2 - 1j]], [[1.5, 4j, 2, -1j]]),
