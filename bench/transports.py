@@ -9,7 +9,7 @@ from common import Table
 from load import finish, own_daemon
 from report import table_text
 
-MIB, ROUNDS = 256, 9
+MIB, ROUNDS = 256, 21
 
 
 def main() -> None:
