@@ -124,7 +124,7 @@ add_library(with_lapacke OBJECT programs/with_lapacke.c)
 add_test(NAME generated COMMAND ${PROJECT_SOURCE_DIR}/scripts/generate --check $<TARGET_FILE:generate>)
 
 # The longest start first, so that no core is idle at the end.
-set_tests_properties(large faults lapack_testers mpi netlib programs release scalapack PROPERTIES COST 1000)
+set_tests_properties(large faults faults_over_tls lapack_testers mpi netlib programs release scalapack PROPERTIES COST 1000)
 
 # OpenBLAS's own threads would spin against the daemon's, and TSan cannot see how they synchronise.
 get_directory_property(all_tests TESTS)

@@ -8,7 +8,8 @@
  *   scarce   allocations over 256 KiB fail, as if other programs had the memory
  *   skew     alpha is a thousandth too large, other than in a batch
  *   skew_convert  a conversion of doubles leaves its first element twice too large
- *   idle     no primitive is run, so a daemon that starts now measures enormous rates
+ *   idle     steps do nothing and end at once, so a daemon that starts now measures enormous
+ *            rates, however busy the machine is
  *   boast    if it is there at the start, even the CPU back end says that it is a GPU
  * The file `batch` there is as long as the largest batch so far. fault_solver.h has more. */
 #include "server/backend/cpu/cpu.h"
@@ -38,20 +39,36 @@ static status faulty_alloc(backend *self, int64_t bytes, char **memory, failure 
     return real.alloc(self, bytes, memory, error);
 }
 
+typedef struct {
+    backend_stream *stream;
+    int64_t seen, idle; /* the real events that were done, and those that were never queued */
+} event_counts;
+
+static event_counts *counts_of(backend_stream *stream)
+{
+    static event_counts all[16];
+    event_counts *found = all;
+    while (found->stream && found->stream != stream)
+        found++;
+    found->stream = stream;
+    return found;
+}
+
+static status faulty_record_event(backend *self, backend_stream *stream, failure *error)
+{
+    if (!is_on("idle"))
+        return real.record_event(self, stream, error);
+    counts_of(stream)->idle++;
+    return STATUS_OK;
+}
+
 static status faulty_events_done(backend *self, backend_stream *stream, int64_t *count,
                                  failure *error)
 {
-    static struct {
-        backend_stream *stream;
-        int64_t count;
-    } seen[16];
-    int i = 0;
-    while (seen[i].stream && seen[i].stream != stream)
-        i++;
-    seen[i].stream = stream;
+    event_counts *counts = counts_of(stream);
     const status result =
-        is_on("hold") ? STATUS_OK : real.events_done(self, stream, &seen[i].count, error);
-    *count = seen[i].count;
+        is_on("hold") ? STATUS_OK : real.events_done(self, stream, &counts->seen, error);
+    *count = counts->seen + counts->idle;
     return result;
 }
 
@@ -72,6 +89,8 @@ static status choose_result(bool *is_queued, failure *error)
 static status faulty_copy(backend *self, backend_stream *stream, const strided_copy *copy,
                           failure *error)
 {
+    if (is_on("idle"))
+        return STATUS_OK;
     bool is_queued;
     const status result = choose_result(&is_queued, error);
     return is_queued && real.copy(self, stream, copy, error) != STATUS_OK ? error->code : result;
@@ -159,6 +178,7 @@ status BACKEND_ENTRY(int device_index, backend **opened, failure *error)
     faulty = real = *(*opened)->ops;
     faulty.supports = faulty_supports;
     faulty.alloc = faulty_alloc;
+    faulty.record_event = faulty_record_event;
     faulty.events_done = faulty_events_done;
     faulty.copy = faulty_copy;
     faulty.run = faulty_run;
