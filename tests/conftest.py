@@ -214,7 +214,7 @@ def run_cli(*words, code=0, **options):
     done = subprocess.run(
         [CLI, *words], stderr=subprocess.PIPE, timeout=120, check=False, **options
     )
-    assert done.returncode == code, done.stderr
+    assert code is None or done.returncode == code, done.stderr
     return done
 
 

@@ -12,7 +12,17 @@ import subprocess
 import msgpack
 import numpy as np
 import pytest
-from conftest import CERTIFICATE, KEY, Daemon, assert_same, refuse, run_cli, token_of, write_secret
+from conftest import (
+    CERTIFICATE,
+    KEY,
+    Daemon,
+    assert_same,
+    refuse,
+    run_cli,
+    token_of,
+    wait_for,
+    write_secret,
+)
 from wire import PERMISSION, Client, doubles, inline, scal
 
 pytestmark = pytest.mark.skipif(not CERTIFICATE.exists(), reason="this build has no TLS")
@@ -128,7 +138,8 @@ def test_handshakes_fall_under_the_deadline_and_the_limit(secure):
         assert "limit of connections" in run_cli("status", code=1).stderr
         assert (stalled.recv(99), silent.recv(99)) == (b"", b"")
     daemon.await_log("no hello came within 2 s")
-    run_cli("status")
+    # A connection's place is free only a moment after its socket has closed.
+    wait_for(lambda: run_cli("status", code=None).returncode == 0)
 
 
 def test_stopping_answers_what_was_sent_and_waits_for_nothing_else(secure):
