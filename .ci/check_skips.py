@@ -27,7 +27,7 @@ def expected_skips(run: str) -> list[str]:
         (
             "The optional run has these, and their programs are not built with sanitizers.",
             whole,
-            "programs/* lapack_testers/* interop/* service/* scalapack/*",
+            "programs/* lapack_testers/* interop/* service/* scalapack/* array_api_*/*",
         ),
         (
             "The optional run has these, with NumPy's and SciPy's wheels.",

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Measures gpublas, its peers and the hardware's limits in one run on one GPU, checks every result,
-and writes the samples as JSON for report.py. It needs a build, NumPy, SciPy, CuPy,
+and writes the samples as JSON for report.py. It needs a build, NumPy, SciPy, scikit-learn, CuPy,
 OpenBLAS and MPS."""
 
 import argparse
@@ -10,6 +10,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import arrays
 import command
 import cupy
 import drop_in
@@ -25,6 +26,7 @@ from common import Tables, own_daemon
 PARTS = {
     "solvers": solvers.run,
     "python": python_package.run,
+    "arrays": arrays.run,
     "programs": programs.run,
     "drop-in": drop_in.run,
     "small": small.run,

@@ -17,7 +17,7 @@ function(man_page name section component summary)
 endfunction()
 
 man_page(gpublas-cli 1 main "run BLAS and LAPACK on matrix files" cli.md files.md)
-man_page(gpublas 3 main "BLAS on a GPU, through gpublasd" c-api.md routines.md)
+man_page(gpublas 3 main "BLAS on a GPU, through gpublasd" c-api.md routines.md views.md)
 man_page(gpublas-lapack 3 main "LAPACK on a GPU, through gpublasd" lapack.md)
 man_page(gpublas-blas 7 main "the drop-in for BLAS and LAPACK" drop-in.md)
 man_page(gpublasd 8 main "serve the BLAS of a GPU" daemon.md operations.md security.md)

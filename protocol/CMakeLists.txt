@@ -1,6 +1,6 @@
 add_library(protocol STATIC
   call/copy.c call/lapack_rules.c call/names.c call/overlap.c call/printable.c call/region.c
-  call/routines.c call/status.c call/validate.c
+  call/routines.c call/status.c call/validate.c call/view_rules.c
   os/address.c os/channel.c os/config_lines.c os/crowding.c os/descriptors.c os/duration.c os/log_line.c
   os/machine_limits.c os/token.c
   wire/call_codec.c wire/fields.c wire/framer.c wire/messages.c wire/name_codec.c
@@ -20,7 +20,7 @@ endif()
 
 add_library(c_syntax STATIC generator/c_syntax.c)
 target_link_libraries(c_syntax PUBLIC protocol)
-add_executable(generate generator/generate.c generator/drop_in.c generator/json.c)
+add_executable(generate generator/generate.c generator/drop_in.c generator/function_lists.c generator/json.c)
 target_link_libraries(generate PRIVATE c_syntax)
 set_target_properties(generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

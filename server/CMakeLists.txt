@@ -2,13 +2,13 @@ add_library(planner STATIC
   device/demand.c
   exec/hazards.c
   plan/builder.c plan/column_product.c plan/lower.c plan/plan.c plan/planner.c plan/product.c plan/quaternion.c plan/streaming.c
-  plan/slice.c plan/symmetry.c plan/triangular.c plan/untiled.c plan/whole_call.c
+  plan/slice.c plan/symmetry.c plan/triangular.c plan/untiled.c plan/views.c plan/whole_call.c
   sched/cost_model.c sched/emulation.c sched/fairness.c sched/quotas.c)
 target_link_libraries(planner PUBLIC protocol m)
 
 add_library(cpu_backend STATIC
   backend/cpu/cpu.c backend/cpu/kernels.c backend/cpu/lapack.c backend/cpu/openblas.c backend/cpu/openblas_memory.c
-  util/mailbox.c util/worker.c)
+  backend/cpu/views.c  util/mailbox.c util/worker.c)
 target_link_libraries(cpu_backend PUBLIC protocol Threads::Threads m ${CMAKE_DL_LIBS})
 # The element-wise operations copy elements as integers, and convert them in place.
 target_compile_options(cpu_backend PRIVATE -fno-strict-aliasing)
@@ -47,7 +47,8 @@ if(HAVE_CUDA_HEADERS)
 endif()
 
 if(HAVE_CUDA)
-  add_library(backend-cuda MODULE backend/cuda/elementwise.cu backend/cuda/reductions.cu backend/cuda/small_gemm.cu)
+  add_library(backend-cuda MODULE backend/cuda/elementwise.cu backend/cuda/reductions.cu backend/cuda/small_gemm.cu
+    backend/cuda/view_maps.cu backend/cuda/view_reductions.cu backend/cuda/view_sort.cu)
   target_link_libraries(backend-cuda PRIVATE cuda_host_code protocol CUDA::cublas CUDA::cudart_static)
   set(cuda_options --extended-lambda -Xcompiler=-Wall,-Wextra)
   if(GPUBLAS_WERROR)

@@ -97,7 +97,12 @@ target_link_options(test_drop_in_faults PRIVATE LINKER:--wrap=transfer_scatter,-
 file(GLOB python_tests CONFIGURE_DEPENDS */test_*.py)
 foreach(file IN LISTS python_tests)
   string(REGEX REPLACE ".*/test_(.*)[.]py" "\\1" name ${file})
-  add_test(NAME ${name} COMMAND ${GPUBLAS_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+  set(python ${GPUBLAS_PYTHON})
+  # These need packages from PyPI, which scripts/test --programs installs there.
+  if(name MATCHES "^array_api" AND EXISTS ${PROJECT_BINARY_DIR}/wheels/packages)
+    set(python ${PROJECT_BINARY_DIR}/wheels/bin/python)
+  endif()
+  add_test(NAME ${name} COMMAND ${python} -B -m pytest -q -p no:cacheprovider ${file})
 endforeach()
 
 # These run again with their clients on TLS. The cases that are marked as local are left out.

@@ -12,7 +12,7 @@
 
 /* The rows of the Python package's replacements follow those of the entries. */
 enum { FIRST_REPLACEMENT = (FAMILY_COUNT + MAX_LAPACK_VARIANTS) * PRECISION_COUNT };
-_Static_assert(FIRST_REPLACEMENT + 64 <= MAX_COUNTED_ROUTINES, "every routine has a row");
+_Static_assert(FIRST_REPLACEMENT + 65 <= MAX_COUNTED_ROUTINES, "every routine has a row");
 
 static call_counts own, *shared;
 static atomic_bool has_counted;
@@ -78,10 +78,10 @@ void call_stats_count(const entry *e, route_reason reason, int64_t time_ns)
     count(index_of(e), name_of(e), reason, time_ns);
 }
 
-void call_stats_count_replacement(int index, const char *name, int64_t time_ns)
+void call_stats_count_replacement(int index, const char *name, route_reason reason, int64_t time_ns)
 {
     if (index >= 0 && index < MAX_COUNTED_ROUTINES - FIRST_REPLACEMENT)
-        count(FIRST_REPLACEMENT + index, name, REASON_OFFLOADED, time_ns);
+        count(FIRST_REPLACEMENT + index, name, reason, time_ns);
 }
 
 void call_stats_log_offload(const entry *e, const call *c, int64_t elapsed_us)

@@ -13,8 +13,9 @@ bool call_stats_init(void);
 
 void call_stats_count(const entry *e, route_reason reason, int64_t time_ns);
 
-/* Counts an offloaded call of one of the Python package's replacements. */
-void call_stats_count_replacement(int index, const char *name, int64_t time_ns);
+/* Counts a call of one of the Python package's functions. */
+void call_stats_count_replacement(int index, const char *name, route_reason reason,
+                                  int64_t time_ns);
 
 /* Prints one line on standard error about a call of this entry, which was offloaded as `c`. */
 void call_stats_log_offload(const entry *e, const call *c, int64_t elapsed_us);

@@ -96,12 +96,13 @@ status resident_fetch(command_context *ctx, matrix *m)
 matrix resident_describe(const gpublas_matrix *found)
 {
     const element_type type = (element_type)(found->type - FIRST_TYPE_CONSTANT);
-    return (matrix){.rows = found->rows,
-                    .cols = found->cols,
-                    .dimensions = found->flags & GPUBLAS_VECTOR ? 1 : 2,
-                    .row_major = found->layout == GPUBLAS_ROW_MAJOR,
-                    .encoding = encoding_of(type_bytes(type) == 2 ? TYPE_F32 : type),
-                    .is_resident = true};
+    return (matrix){
+        .rows = found->rows,
+        .cols = found->cols,
+        .dimensions = found->flags & GPUBLAS_VECTOR ? 1 : 2,
+        .row_major = found->layout == GPUBLAS_ROW_MAJOR,
+        .encoding = encoding_of(type_bytes(type) == 2 || type_is_integer(type) ? TYPE_F32 : type),
+        .is_resident = true};
 }
 
 /* A bfloat16 is the upper half of a float. The loop runs backwards, so that it works in place. */
@@ -141,6 +142,16 @@ status resident_open(command_context *ctx, const char *name, matrix *m)
     if (resident_connect(ctx) != STATUS_OK ||
         checked(ctx, gpublas_open(ctx->daemon.handle, name, &data, &found)) != STATUS_OK)
         return ctx->error.code;
+    if (found.flags & GPUBLAS_SHAPED)
+        return fail(
+            &ctx->error, STATUS_UNSUPPORTED,
+            "%s is an array with %d axes, and no matrix or vector; open it from Python or C", name,
+            (int)found.axes);
+    if (!choice_word(&stored_types, found.type))
+        return fail(&ctx->error, STATUS_UNSUPPORTED,
+                    "%s holds %s, which the command line does not compute with; open it from "
+                    "Python or C",
+                    name, choice_word(&named_types, found.type));
     *m = resident_describe(&found);
     m->name = name;
     m->data = (char *)data;

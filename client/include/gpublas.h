@@ -84,7 +84,18 @@ typedef enum {
     GPUBLAS_Q256 = 206,
     GPUBLAS_F16 = 207,
     GPUBLAS_BF16 = 208,
-    GPUBLAS_TF32 = 209 /* only for gpublas_sgemm_reduced: floats, of which 19 bits are used */
+    GPUBLAS_TF32 = 209, /* only for gpublas_sgemm_reduced: floats, of which 19 bits are used */
+
+    /* The rest are for the routines on views, and for named arrays. */
+    GPUBLAS_I64 = 210,
+    GPUBLAS_U8 = 211,
+    GPUBLAS_BOOL = 212, /* one byte, which is true unless it is 0 */
+    GPUBLAS_I8 = 213,
+    GPUBLAS_I16 = 214,
+    GPUBLAS_I32 = 215,
+    GPUBLAS_U16 = 216,
+    GPUBLAS_U32 = 217,
+    GPUBLAS_U64 = 218
 } gpublas_type;
 
 /* How gpublas_sqgemm and gpublas_dqgemm multiply matrices of quaternions. */
@@ -94,10 +105,92 @@ typedef enum {
     GPUBLAS_QGEMM_EIGHT = 222
 } gpublas_qgemm_method;
 
+/* The order for gpublas_argsort. A NaN counts as larger than any number. */
+typedef enum { GPUBLAS_ASCENDING = 231, GPUBLAS_DESCENDING = 232 } gpublas_order;
+
+/* What gpublas_map does to each element, and what gpublas_reduce and gpublas_scan do along an axis.
+ * docs/views.md describes them. */
+/* BEGIN GENERATED function constants, by scripts/generate: do not edit */
+typedef enum {
+    GPUBLAS_MAP_COPY = 301,
+    GPUBLAS_MAP_NEGATIVE = 302,
+    GPUBLAS_MAP_ABS = 303,
+    GPUBLAS_MAP_SIGN = 304,
+    GPUBLAS_MAP_SQUARE = 305,
+    GPUBLAS_MAP_CONJ = 306,
+    GPUBLAS_MAP_CEIL = 307,
+    GPUBLAS_MAP_FLOOR = 308,
+    GPUBLAS_MAP_TRUNC = 309,
+    GPUBLAS_MAP_ROUND = 310,
+    GPUBLAS_MAP_ISFINITE = 311,
+    GPUBLAS_MAP_ISINF = 312,
+    GPUBLAS_MAP_ISNAN = 313,
+    GPUBLAS_MAP_SIGNBIT = 314,
+    GPUBLAS_MAP_BITWISE_INVERT = 315,
+    GPUBLAS_MAP_SQRT = 316,
+    GPUBLAS_MAP_EXP = 317,
+    GPUBLAS_MAP_EXPM1 = 318,
+    GPUBLAS_MAP_LOG = 319,
+    GPUBLAS_MAP_LOG1P = 320,
+    GPUBLAS_MAP_LOG2 = 321,
+    GPUBLAS_MAP_LOG10 = 322,
+    GPUBLAS_MAP_SIN = 323,
+    GPUBLAS_MAP_COS = 324,
+    GPUBLAS_MAP_TAN = 325,
+    GPUBLAS_MAP_ASIN = 326,
+    GPUBLAS_MAP_ACOS = 327,
+    GPUBLAS_MAP_ATAN = 328,
+    GPUBLAS_MAP_SINH = 329,
+    GPUBLAS_MAP_COSH = 330,
+    GPUBLAS_MAP_TANH = 331,
+    GPUBLAS_MAP_ASINH = 332,
+    GPUBLAS_MAP_ACOSH = 333,
+    GPUBLAS_MAP_ATANH = 334,
+    GPUBLAS_MAP_ADD = 335,
+    GPUBLAS_MAP_SUBTRACT = 336,
+    GPUBLAS_MAP_MULTIPLY = 337,
+    GPUBLAS_MAP_DIVIDE = 338,
+    GPUBLAS_MAP_FLOOR_DIVIDE = 339,
+    GPUBLAS_MAP_REMAINDER = 340,
+    GPUBLAS_MAP_POW = 341,
+    GPUBLAS_MAP_MAXIMUM = 342,
+    GPUBLAS_MAP_MINIMUM = 343,
+    GPUBLAS_MAP_EQUAL = 344,
+    GPUBLAS_MAP_NOT_EQUAL = 345,
+    GPUBLAS_MAP_LESS = 346,
+    GPUBLAS_MAP_LESS_EQUAL = 347,
+    GPUBLAS_MAP_GREATER = 348,
+    GPUBLAS_MAP_GREATER_EQUAL = 349,
+    GPUBLAS_MAP_BITWISE_AND = 350,
+    GPUBLAS_MAP_BITWISE_OR = 351,
+    GPUBLAS_MAP_BITWISE_XOR = 352,
+    GPUBLAS_MAP_BITWISE_LEFT_SHIFT = 353,
+    GPUBLAS_MAP_BITWISE_RIGHT_SHIFT = 354,
+    GPUBLAS_MAP_COPYSIGN = 355,
+    GPUBLAS_MAP_ATAN2 = 356,
+    GPUBLAS_MAP_HYPOT = 357,
+    GPUBLAS_MAP_LOGADDEXP = 358,
+    GPUBLAS_MAP_NEXTAFTER = 359
+} gpublas_function;
+
+typedef enum {
+    GPUBLAS_REDUCE_SUM = 401,
+    GPUBLAS_REDUCE_PROD = 402,
+    GPUBLAS_REDUCE_MIN = 403,
+    GPUBLAS_REDUCE_MAX = 404,
+    GPUBLAS_REDUCE_ARGMIN = 405,
+    GPUBLAS_REDUCE_ARGMAX = 406,
+    GPUBLAS_REDUCE_DOT = 407,
+    GPUBLAS_REDUCE_SQUARED_DISTANCE = 408
+} gpublas_reduction;
+/* END GENERATED */
+
 /* The bits of `flags` in a gpublas_matrix. */
 enum {
     GPUBLAS_PUBLIC = 1, /* Other users may open the matrix and read it. */
-    GPUBLAS_VECTOR = 2  /* The matrix has one column, and stands for a one-dimensional array. */
+    GPUBLAS_VECTOR = 2, /* The matrix has one column, and stands for a one-dimensional array. */
+    /* The matrix is row-major with no gaps, and its elements are an array of the given `shape`. */
+    GPUBLAS_SHAPED = 4
 };
 
 /* The description of a named matrix. Set `size` to sizeof(gpublas_matrix) before you pass it to any
@@ -109,6 +202,7 @@ typedef struct {
     int64_t rows, cols, ld;
     uint32_t flags;
     char owner[72], name[72]; /* gpublas_open and gpublas_next_name fill these in. */
+    int64_t axes, shape[32];  /* These count only with GPUBLAS_SHAPED. */
 } gpublas_matrix;
 
 /* What gpublas_get_info reports. Set `size` to sizeof(gpublas_info) before the call. Later releases
@@ -924,6 +1018,56 @@ gpublas_status gpublas_memcpy(gpublas_handle h, void *dst, const void *src, int6
 /* dst = src, for `height` runs of `width` bytes; pitches are in bytes */
 gpublas_status gpublas_memcpy_2d(gpublas_handle h, void *dst, int64_t dst_pitch, const void *src,
                                  int64_t src_pitch, int64_t width, int64_t height);
+
+/* c = function(a) or function(a, b); a NULL input stands for the constant */
+gpublas_status gpublas_map(gpublas_handle h, gpublas_function function, gpublas_type type,
+                           int64_t n0, int64_t n1, int64_t n2, const void *a, int64_t a0,
+                           int64_t a1, int64_t a2, const void *b, int64_t b0, int64_t b1,
+                           int64_t b2, void *c, int64_t c0, int64_t c1, int64_t c2, double real,
+                           double imaginary, int64_t integer);
+
+/* c = a, in another type */
+gpublas_status gpublas_cast(gpublas_handle h, gpublas_type type_a, gpublas_type type_c, int64_t n0,
+                            int64_t n1, int64_t n2, const void *a, int64_t a0, int64_t a1,
+                            int64_t a2, void *c, int64_t c0, int64_t c1, int64_t c2);
+
+/* c = a where mask is true, and b elsewhere */
+gpublas_status gpublas_where(gpublas_handle h, gpublas_type type, int64_t n0, int64_t n1,
+                             int64_t n2, const void *mask, int64_t mask0, int64_t mask1,
+                             int64_t mask2, const void *a, int64_t a0, int64_t a1, int64_t a2,
+                             const void *b, int64_t b0, int64_t b1, int64_t b2, void *c,
+                             int64_t c0, int64_t c1, int64_t c2);
+
+/* c = the reduction of a, or of a and b, along the last axis */
+gpublas_status gpublas_reduce(gpublas_handle h, gpublas_reduction reduction, gpublas_type type,
+                              int64_t n0, int64_t n1, int64_t n2, const void *a, int64_t a0,
+                              int64_t a1, int64_t a2, const void *b, int64_t b0, int64_t b1,
+                              int64_t b2, void *c, int64_t c0, int64_t c1);
+
+/* c = the running sums or products of a along the last axis */
+gpublas_status gpublas_scan(gpublas_handle h, gpublas_reduction reduction, gpublas_type type,
+                            int64_t n0, int64_t n1, int64_t n2, const void *a, int64_t a0,
+                            int64_t a1, int64_t a2, void *c, int64_t c0, int64_t c1, int64_t c2);
+
+/* c = the indices that sort a along the last axis, stably */
+gpublas_status gpublas_argsort(gpublas_handle h, gpublas_order order, gpublas_type type,
+                               int64_t n0, int64_t n1, int64_t n2, const void *a, int64_t a0,
+                               int64_t a1, int64_t a2, int64_t *c, int64_t c0, int64_t c1,
+                               int64_t c2);
+
+/* each element of c = the one of a that is `index` steps further on */
+gpublas_status gpublas_gather(gpublas_handle h, gpublas_type type, int64_t n0, int64_t n1,
+                              int64_t n2, int64_t length, int64_t step, const void *a, int64_t a0,
+                              int64_t a1, int64_t a2, const int64_t *index, int64_t index0,
+                              int64_t index1, int64_t index2, void *c, int64_t c0, int64_t c1,
+                              int64_t c2, int64_t *out_of_range);
+
+/* each element of a goes to the one of c that is `index` steps further on */
+gpublas_status gpublas_scatter(gpublas_handle h, gpublas_type type, int64_t n0, int64_t n1,
+                               int64_t n2, int64_t length, int64_t step, const void *a, int64_t a0,
+                               int64_t a1, int64_t a2, const int64_t *index, int64_t index0,
+                               int64_t index1, int64_t index2, void *c, int64_t c0, int64_t c1,
+                               int64_t c2, int64_t *out_of_range);
 
 /* factors A as P L U */
 gpublas_status gpublas_sgetrf(gpublas_handle h, gpublas_layout layout, int64_t m, int64_t n,

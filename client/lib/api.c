@@ -206,7 +206,7 @@ static gpublas_status enter_with(gpublas_handle h, const char *name, const gpubl
 {
     if (!name || !matrix)
         return report_null(name ? "matrix" : "name");
-    if (matrix->size < sizeof *matrix)
+    if (matrix->size < offsetof(gpublas_matrix, axes))
         return (gpublas_status)fail_argument(
             &last_failure, STATUS_ARGUMENT, "matrix",
             "matrix->size is %zu; set it to sizeof(gpublas_matrix)", matrix->size);

@@ -42,7 +42,7 @@ static bool place_operand(call_cache *cache, const call *c, int index)
     const range_info *buffer = &cache->operands[index].buffer;
     const uintptr_t start = (uintptr_t)given->pointer, offset = start - (uintptr_t)buffer->start;
     const uintptr_t span = (uintptr_t)cache->operands[index].span_bytes;
-    if (given->stride != kept->stride || given->batch_stride != kept->batch_stride ||
+    if (memcmp(given->view_strides, kept->view_strides, sizeof kept->view_strides) != 0 ||
         offset > (uintptr_t)buffer->bytes - span)
         return false;
     for (int i = 0; i < index; i++) {

@@ -94,6 +94,8 @@ static status check(const connection *to, outgoing *o, failure *error)
         starts[i] = (uintptr_t)c->operands[i].pointer;
         if (!extent_is_used(&o->footprint.operands[i]))
             c->operands[i].kind = OPERAND_NULL;
+        else if (family_takes_views(call_family(c)) && !is_on_device(o->ranges[i].kind))
+            result = validate_reject_host_view(c, i, error);
         else if (is_ordinary(to, &o->ranges[i]) || is_recorded_output(o, i))
             find_alias(o, i);
         else

@@ -40,7 +40,7 @@ typedef struct {
 
 extern const reason_words words_for_reason[REASON_COUNT];
 
-enum { MAX_COUNTED_ROUTINES = 576 };
+enum { MAX_COUNTED_ROUTINES = 672 };
 
 /* Other processes write these texts, so a reader must not count on their final zeros. */
 typedef struct {

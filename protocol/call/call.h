@@ -3,6 +3,7 @@
 #ifndef PROTOCOL_CALL_CALL_H
 #define PROTOCOL_CALL_CALL_H
 
+#include "protocol/call/functions.h"
 #include "protocol/call/routines.h"
 
 typedef enum {
@@ -18,8 +19,13 @@ typedef enum {
 
 typedef struct {
     operand_kind kind;
-    int64_t stride; /* the leading dimension or the increment */
-    int64_t batch_stride;
+    union {
+        struct {
+            int64_t stride; /* the leading dimension or the increment */
+            int64_t batch_stride;
+        };
+        int64_t view_strides[VIEW_AXES];
+    };
     char *pointer;                /* Only the client uses this. */
     int64_t inline_bytes;         /* for OPERAND_INLINE: its bytes in the request's payload */
     int64_t handle, offset_bytes; /* for OPERAND_BUFFER */
@@ -49,11 +55,22 @@ static inline const char *call_operand_name(const call *c, int index)
     return family_arg_name(call_family(c), ARG_ARRAY, index);
 }
 
+/* Returns the traits of the function or the reduction of map, reduce or scan. */
+static inline unsigned call_function_traits(const call *c)
+{
+    const int64_t function = c->params[PARAM_FUNCTION];
+    return c->family == FAMILY_MAP ? map_traits((map_function)(function - FIRST_MAP_FUNCTION))
+                                   : reduction_traits((reduction)(function - FIRST_REDUCTION));
+}
+
 /* Returns the element type of an array. That can depend on an argument such as `type_a`, so the
  * call's choices must be legal. */
 static inline element_type call_array_type(const call *c, int index)
 {
     const array_spec *array = &call_family(c)->arrays[index];
+    if (array->content == HOLDS_RESULTS)
+        return traits_result_type(call_function_traits(c),
+                                  (element_type)(c->params[PARAM_TYPE_A] - FIRST_TYPE_CONSTANT));
     if (array->content != HOLDS_TYPE_A && array->content != HOLDS_TYPE_B)
         return array_type(array, c->type);
     const param_id given = array->content == HOLDS_TYPE_A ? PARAM_TYPE_A : PARAM_TYPE_B;
@@ -67,7 +84,9 @@ static inline int64_t *call_integer(const call *c, const arg_spec *arg)
     return (int64_t *)(arg_is_param(arg)               ? &c->params[arg->index]
                        : arg->kind == ARG_STRIDE       ? &c->operands[arg->index].stride
                        : arg->kind == ARG_BATCH_STRIDE ? &c->operands[arg->index].batch_stride
-                                                       : NULL);
+                       : arg->kind == ARG_VIEW_STRIDE
+                           ? &c->operands[arg->index].view_strides[arg->axis]
+                           : NULL);
 }
 
 /* Stores a scalar, rounded to the routine's precision. Without the rounding, an alpha of 1e-60 in
@@ -92,6 +111,14 @@ static inline operand batch_at(const void *pointer, int64_t stride, int64_t batc
     operand first = operand_at(pointer, stride);
     first.batch_stride = batch_stride;
     return first;
+}
+
+static inline operand view_at(const void *pointer, int64_t stride0, int64_t stride1,
+                              int64_t stride2)
+{
+    return (operand){.kind = pointer ? OPERAND_POINTER : OPERAND_NULL,
+                     .view_strides = {stride0, stride1, stride2},
+                     .pointer = (char *)pointer};
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "protocol/call/names.h"
 
-#include "protocol/call/validate.h"
+#include "protocol/call/footprint.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -30,29 +30,38 @@ status name_parse(const char *text, matrix_name *out, failure *error)
     return name_check(out, error);
 }
 
-/* A description is legal if `convert` would accept it, so the validator does the checking. */
+static status check_shape(const named_matrix *m, failure *error)
+{
+    int64_t count = 1;
+    bool is_legal = m->axes >= 0 && m->axes <= MAX_NAMED_AXES;
+    for (int64_t axis = 0; is_legal && axis < m->axes; axis++)
+        is_legal = m->shape[axis] >= 0 && !__builtin_mul_overflow(count, m->shape[axis], &count);
+    if (is_legal && count == m->rows * m->cols && m->layout == LAYOUT_ROW &&
+        m->ld == max64(m->cols, 1))
+        return STATUS_OK;
+    return fail_argument(error, STATUS_ARGUMENT, "shape",
+                         "a shape has at most %d axes, and as many elements as its matrix, which "
+                         "must be row-major with no gaps",
+                         MAX_NAMED_AXES);
+}
+
 status named_matrix_measure(const named_matrix *m, int64_t *span_bytes, failure *error)
 {
-    const operand each = {.kind = OPERAND_BUFFER, .stride = m->ld};
-    const call as_call = {.family = FAMILY_CONVERT,
-                          .params = {[PARAM_M] = m->rows,
-                                     [PARAM_N] = m->cols,
-                                     [PARAM_TYPE_A] = m->type,
-                                     [PARAM_TYPE_B] = m->type,
-                                     [PARAM_LAYOUT] = m->layout,
-                                     [PARAM_LAYOUT_B] = m->layout},
-                          .operands = {each, each}};
-    footprint f;
-    if (!choice_word(&stored_types, m->type))
+    if (!choice_word(&named_types, m->type))
         return fail_argument(error, STATUS_ARGUMENT, "type", "type is %" PRId64 ", must be %s",
-                             m->type, stored_types.legal);
+                             m->type, named_types.legal);
     if (!choice_word(&layouts, m->layout))
         return fail_argument(error, STATUS_ARGUMENT, "layout", "layout is %" PRId64 ", must be %s",
                              m->layout, layouts.legal);
-    if (validate_call(&as_call, &f, error) != STATUS_OK || (m->is_vector && m->cols != 1))
+    const int64_t bytes = type_bytes((element_type)(m->type - FIRST_TYPE_CONSTANT));
+    const bool by_rows = m->layout == LAYOUT_ROW;
+    const int64_t run = by_rows ? m->cols : m->rows, runs = by_rows ? m->rows : m->cols;
+    const region r = {.rows = run, .cols = runs, .ld = m->ld, .element_bytes = bytes};
+    if (min64(run, runs) < 0 || max64(run, runs) > MAX_SIZE || m->ld < max64(run, 1) ||
+        region_span_bytes(&r) > MAX_SPAN_BYTES || (m->is_vector && m->cols != 1))
         return fail(error, STATUS_ARGUMENT,
                     "no %s has %" PRId64 " rows, %" PRId64 " columns and an ld of %" PRId64,
                     m->is_vector ? "vector" : "matrix in this layout", m->rows, m->cols, m->ld);
-    *span_bytes = region_span_bytes(&f.operands[0].region);
-    return STATUS_OK;
+    *span_bytes = region_span_bytes(&r);
+    return m->is_shaped ? check_shape(m, error) : STATUS_OK;
 }

@@ -6,7 +6,7 @@
 #include "protocol/call/region.h"
 #include "protocol/call/status.h"
 
-enum { MAX_NAME_BYTES = 64 };
+enum { MAX_NAME_BYTES = 64, MAX_NAMED_AXES = 32 };
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
@@ -22,7 +22,17 @@ typedef struct {
     int64_t type, layout; /* These hold the constants of gpublas.h. */
     int64_t rows, cols, ld;
     bool is_public, is_vector;
+
+    /* If this is set, the matrix's elements, row after row, are an array of this shape. */
+    bool is_shaped;
+    int64_t axes, shape[MAX_NAMED_AXES];
 } named_matrix;
+
+/* The first release had no integers, and its clients cannot read such a description. */
+static inline bool named_matrix_holds_integers(const named_matrix *m)
+{
+    return type_is_integer((element_type)(m->type - FIRST_TYPE_CONSTANT));
+}
 
 /* Splits "NAME" or "USER/NAME", with or without a leading @, and checks the result. */
 status name_parse(const char *text, matrix_name *out, failure *error);

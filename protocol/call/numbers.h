@@ -29,7 +29,15 @@ typedef enum {
     TYPE_BF16,
     TYPE_TF32, /* stored as f32, and multiplied with fewer bits */
     TYPE_I64,
-    TYPE_BYTE
+    TYPE_U8,
+    TYPE_BOOL, /* one byte, which is true unless it is 0 */
+    TYPE_I8,
+    TYPE_I16,
+    TYPE_I32,
+    TYPE_U16,
+    TYPE_U32,
+    TYPE_U64,
+    TYPE_BYTE /* a byte with no meaning of its own */
 } element_type;
 
 /* The first four types are BLAS's s, d, c and z. */
@@ -55,19 +63,27 @@ PORTABLE int64_t type_bytes(element_type type)
     switch (type) {
     case TYPE_F16:
     case TYPE_BF16:
+    case TYPE_I16:
+    case TYPE_U16:
         return 2;
     case TYPE_F32:
     case TYPE_TF32:
+    case TYPE_I32:
+    case TYPE_U32:
         return 4;
     case TYPE_F64:
     case TYPE_C64:
     case TYPE_I64:
+    case TYPE_U64:
         return 8;
     case TYPE_C128:
     case TYPE_Q128:
         return 16;
     case TYPE_Q256:
         return 32;
+    case TYPE_BOOL:
+    case TYPE_I8:
+    case TYPE_U8:
     case TYPE_BYTE:
         break;
     }
@@ -77,6 +93,18 @@ PORTABLE int64_t type_bytes(element_type type)
 PORTABLE bool type_is_complex(element_type type)
 {
     return type == TYPE_C64 || type == TYPE_C128;
+}
+
+PORTABLE bool type_is_unsigned(element_type type)
+{
+    return type == TYPE_U8 || type == TYPE_U16 || type == TYPE_U32 || type == TYPE_U64;
+}
+
+/* Booleans count as integers here. */
+PORTABLE bool type_is_integer(element_type type)
+{
+    return type == TYPE_BOOL || type == TYPE_I8 || type == TYPE_I16 || type == TYPE_I32 ||
+           type == TYPE_I64 || type_is_unsigned(type);
 }
 
 PORTABLE bool type_is_single(element_type type)

@@ -1,5 +1,7 @@
 #include "protocol/call/routines.h"
 
+#include "protocol/call/functions.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -28,6 +30,29 @@ const choice_spec stored_types = {"gpublas_type ",
                                   "a gpublas_type from GPUBLAS_F32 to GPUBLAS_BF16",
                                   FIRST_TYPE_CONSTANT,
                                   {"f32", "f64", "c64", "c128", "q128", "q256", "f16", "bf16"}};
+#define INTEGER_WORDS "i64", "u8", "bool", "i8", "i16", "i32", "u16", "u32", "u64"
+const choice_spec view_types = {"gpublas_type ",
+                                "a gpublas_type of booleans, integers, floats or doubles",
+                                FIRST_TYPE_CONSTANT,
+                                {"f32", "f64", "c64", "c128", "", "", "", "", "", INTEGER_WORDS}};
+const choice_spec named_types = {
+    "gpublas_type ",
+    "a gpublas_type other than GPUBLAS_TF32",
+    FIRST_TYPE_CONSTANT,
+    {"f32", "f64", "c64", "c128", "q128", "q256", "f16", "bf16", "", INTEGER_WORDS}};
+#define AS_WORD(name, word, ...) word,
+const choice_spec map_functions = {
+    "gpublas_function ", "a gpublas_function", FIRST_MAP_FUNCTION, {MAP_FUNCTIONS(AS_WORD)}};
+const choice_spec reductions = {
+    "gpublas_reduction ", "a gpublas_reduction", FIRST_REDUCTION, {REDUCTIONS(AS_WORD)}};
+static const choice_spec scans = {"gpublas_reduction ",
+                                  "GPUBLAS_REDUCE_SUM or GPUBLAS_REDUCE_PROD",
+                                  FIRST_REDUCTION,
+                                  {"sum", "prod"}};
+static const choice_spec orders = {"gpublas_order ",
+                                   "GPUBLAS_ASCENDING or GPUBLAS_DESCENDING",
+                                   ORDER_ASCENDING,
+                                   {"ascending", "descending"}};
 static const choice_spec vector_jobs = {"char ", "'N' or 'V'", LETTERS, {"n", "v"}};
 static const choice_spec svd_jobs = {
     "char ", "'A', 'S', 'O' or 'N'", LETTERS, {"a", "s", "o", "n"}};
@@ -36,7 +61,7 @@ static const choice_spec norms = {"char ", "'1', 'O' or 'I'", LETTERS, {"1", "o"
 static const choice_spec problem_types = {"int64_t ", "1, 2 or 3", 1, {"1", "2", "3"}};
 
 // clang-format off
-#define CHOICE(param, name, of) {ARG_CHOICE, PARAM_##param, name, &(of)}
+#define CHOICE(param, name, of) {ARG_CHOICE, PARAM_##param, name, &(of), 0}
 #define UPLO              CHOICE(UPLO, "uplo", triangles)
 #define SIDE              CHOICE(SIDE, "side", sides)
 #define DIAG              CHOICE(DIAG, "diag", diagonals)
@@ -44,21 +69,21 @@ static const choice_spec problem_types = {"int64_t ", "1, 2 or 3", 1, {"1", "2",
 #define TRANS             CHOICE(TRANS_A, "trans", transposes)
 #define TRANS_A           CHOICE(TRANS_A, "trans_a", transposes)
 #define TRANS_B           CHOICE(TRANS_B, "trans_b", transposes)
-#define SIZE(param, name) {ARG_SIZE, PARAM_##param, name, NULL}
+#define SIZE(param, name) {ARG_SIZE, PARAM_##param, name, NULL, 0}
 #define M                 SIZE(M, "m")
 #define N                 SIZE(N, "n")
 #define K                 SIZE(K, "k")
-#define ALPHA             {ARG_SCALAR, SCALAR_ALPHA, "alpha", NULL}
-#define REAL(i, name)     {ARG_REAL_SCALAR, SCALAR_##i, name, NULL}
+#define ALPHA             {ARG_SCALAR, SCALAR_ALPHA, "alpha", NULL, 0}
+#define REAL(i, name)     {ARG_REAL_SCALAR, SCALAR_##i, name, NULL, 0}
 #define REAL_ALPHA        REAL(ALPHA, "alpha")
 #define REAL_BETA         REAL(BETA, "beta")
-#define INTEGER(i, name)  {ARG_INTEGER, PARAM_##i, name, NULL}
+#define INTEGER(i, name)  {ARG_INTEGER, PARAM_##i, name, NULL, 0}
 #define SEED              INTEGER(SEED, "seed")
-#define BATCH(i, name)    {ARG_BATCH_STRIDE, i, name, NULL}
+#define BATCH(i, name)    {ARG_BATCH_STRIDE, i, name, NULL, 0}
 #define AP(i)             ARRAY(i, "ap")
-#define BETA              {ARG_SCALAR, SCALAR_BETA, "beta", NULL}
-#define ARRAY(i, name)    {ARG_ARRAY, i, name, NULL}
-#define STRIDE(i, name)   {ARG_STRIDE, i, name, NULL}
+#define BETA              {ARG_SCALAR, SCALAR_BETA, "beta", NULL, 0}
+#define ARRAY(i, name)    {ARG_ARRAY, i, name, NULL, 0}
+#define STRIDE(i, name)   {ARG_STRIDE, i, name, NULL, 0}
 #define A(i)              ARRAY(i, "a"), STRIDE(i, "lda")
 #define B(i)              ARRAY(i, "b"), STRIDE(i, "ldb")
 #define C(i)              ARRAY(i, "c"), STRIDE(i, "ldc")
@@ -74,6 +99,13 @@ static const choice_spec problem_types = {"int64_t ", "1, 2 or 3", 1, {"1", "2",
 #define VL(i)             ARRAY(i, "vl"), STRIDE(i, "ldvl")
 #define VR(i)             ARRAY(i, "vr"), STRIDE(i, "ldvr")
 #define INFO(i)           ARRAY(i, "info")
+#define ALONG(i, name, k) {ARG_VIEW_STRIDE, i, name #k, NULL, k}
+#define PLANE(i, name)    ARRAY(i, name), ALONG(i, name, 0), ALONG(i, name, 1)
+#define VIEW(i, name)     PLANE(i, name), ALONG(i, name, 2)
+#define TYPE              CHOICE(TYPE_A, "type", view_types)
+#define SIZES             SIZE(M, "n0"), SIZE(N, "n1"), SIZE(K, "n2")
+#define INDEXED           TYPE, SIZES, SIZE(LENGTH, "length"), INTEGER(STEP, "step"), \
+                          VIEW(0, "a"), VIEW(1, "index"), VIEW(2, "c"), ARRAY(3, "out_of_range")
 
 #define SPEC(form, use, ...)       {.shape = SHAPE_##form, .role = use, __VA_ARGS__}
 #define MATRIX(use, r, c)          SPEC(MATRIX, ROLE_##use, .rows = PARAM_##r, .cols = PARAM_##c)
@@ -99,6 +131,7 @@ static const choice_spec problem_types = {"int64_t ", "1, 2 or 3", 1, {"1", "2",
 #define EIGENVALUES(of)            LIST(OUTPUT, PARAM_N, of)
 #define RIGHT_HAND_SIDES           MATRIX(UPDATE, N, NRHS)
 #define LEAST_SQUARES_SIDES        SPEC(MATRIX, ROLE_UPDATE, .rows = SIZE_MAX_MN, .cols = PARAM_NRHS)
+#define VIEW_OF(use, of)           SPEC(VIEW, ROLE_##use, .content = HOLDS_##of)
 
 #define FAMILY(id, ...) [FAMILY_##id] = {.constant = "FAMILY_" #id, __VA_ARGS__}
 #define SDCZ(name) {"s" name, "d" name, "c" name, "z" name}
@@ -110,6 +143,7 @@ static const choice_spec problem_types = {"int64_t ", "1, 2 or 3", 1, {"1", "2",
 #define LEVEL_2 (RULE_NONZERO_INCREMENTS | RULE_ZERO_ALPHA_SKIPS_INPUTS | RULE_EMPTY_INPUT_RETURNS)
 #define LEVEL_3 RULE_ZERO_ALPHA_SKIPS_INPUTS
 #define IN_PLACE (RULE_NONZERO_INCREMENTS | RULE_COUPLED_OUTPUT)
+#define VIEWS (RULE_EXTENSION | RULE_VIEWS)
 #define ELEMENTWISE (RULE_EXTENSION | RULE_ELEMENTWISE)
 
 const family_spec families[FAMILY_COUNT] = {
@@ -416,6 +450,48 @@ const family_spec families[FAMILY_COUNT] = {
         {ARRAY(0, "dst"), STRIDE(0, "dst_pitch"), ARRAY(1, "src"), STRIDE(1, "src_pitch"),
          SIZE(M, "width"), SIZE(N, "height")},
         {BYTE_RUNS(OUTPUT), BYTE_RUNS(INPUT)}),
+    /* A routine on views has one name for all types. It stands in the place of doubles, which makes
+     * its scalars doubles. */
+    FAMILY(MAP,
+        {NULL, "map"}, "c = function(a) or function(a, b); a NULL input stands for the constant",
+        VIEWS | RULE_ELEMENTWISE,
+        {CHOICE(FUNCTION, "function", map_functions), TYPE, SIZES, VIEW(0, "a"), VIEW(1, "b"),
+         VIEW(2, "c"), REAL(ALPHA, "real"), REAL(BETA, "imaginary"), INTEGER(INTEGER, "integer")},
+        {VIEW_OF(INPUT, TYPE_A), VIEW_OF(INPUT, TYPE_A), VIEW_OF(OUTPUT, RESULTS)}),
+    FAMILY(CAST,
+        {NULL, "cast"}, "c = a, in another type", VIEWS | RULE_ELEMENTWISE,
+        {CHOICE(TYPE_A, "type_a", view_types), CHOICE(TYPE_B, "type_c", view_types), SIZES,
+         VIEW(0, "a"), VIEW(1, "c")},
+        {VIEW_OF(INPUT, TYPE_A), VIEW_OF(OUTPUT, TYPE_B)}),
+    FAMILY(WHERE,
+        {NULL, "where"}, "c = a where mask is true, and b elsewhere", VIEWS | RULE_ELEMENTWISE,
+        {TYPE, SIZES, VIEW(0, "mask"), VIEW(1, "a"), VIEW(2, "b"), VIEW(3, "c")},
+        {VIEW_OF(INPUT, BOOLEANS), VIEW_OF(INPUT, TYPE_A), VIEW_OF(INPUT, TYPE_A),
+         VIEW_OF(OUTPUT, TYPE_A)}),
+    FAMILY(REDUCE,
+        {NULL, "reduce"}, "c = the reduction of a, or of a and b, along the last axis", VIEWS,
+        {CHOICE(FUNCTION, "reduction", reductions), TYPE, SIZES, VIEW(0, "a"), VIEW(1, "b"),
+         PLANE(2, "c")},
+        {VIEW_OF(INPUT, TYPE_A), VIEW_OF(INPUT, TYPE_A), VIEW_OF(OUTPUT, RESULTS)}),
+    FAMILY(SCAN,
+        {NULL, "scan"}, "c = the running sums or products of a along the last axis", VIEWS,
+        {CHOICE(FUNCTION, "reduction", scans), TYPE, SIZES, VIEW(0, "a"), VIEW(1, "c")},
+        {VIEW_OF(INPUT, TYPE_A), VIEW_OF(OUTPUT, RESULTS)}),
+    FAMILY(ARGSORT,
+        {NULL, "argsort"}, "c = the indices that sort a along the last axis, stably", VIEWS,
+        {CHOICE(FUNCTION, "order", orders), TYPE, SIZES, VIEW(0, "a"), VIEW(1, "c")},
+        {VIEW_OF(INPUT, TYPE_A), VIEW_OF(OUTPUT, INDEX)}),
+    FAMILY(GATHER,
+        {NULL, "gather"}, "each element of c = the one of a that is `index` steps further on", VIEWS,
+        {INDEXED},
+        {VIEW_OF(INPUT, TYPE_A), VIEW_OF(INPUT, INDEX), VIEW_OF(OUTPUT, TYPE_A),
+         FEW(UPDATE, 1, INDEX)}),
+    FAMILY(SCATTER,
+        {NULL, "scatter"}, "each element of a goes to the one of c that is `index` steps further on",
+        VIEWS,
+        {INDEXED},
+        {VIEW_OF(INPUT, TYPE_A), VIEW_OF(INPUT, INDEX), VIEW_OF(OUTPUT, TYPE_A),
+         FEW(UPDATE, 1, INDEX)}),
     FAMILY(GETRF,
         SDCZ("getrf"), "factors A as P L U", RULE_LAPACK,
         {LAYOUT, M, N, A(0), IPIV(1), INFO(2)},
@@ -593,6 +669,8 @@ element_type array_type(const array_spec *array, element_type precision)
                                   [HOLDS_INDEX] = TYPE_I64,
                                   [HOLDS_TYPE_A] = TYPE_BYTE,
                                   [HOLDS_TYPE_B] = TYPE_BYTE,
+                                  [HOLDS_BOOLEANS] = TYPE_BOOL,
+                                  [HOLDS_RESULTS] = TYPE_BYTE,
                                   [HOLDS_BYTES] = TYPE_BYTE};
     return types[array->content];
 }
@@ -622,7 +700,7 @@ const arg_spec *reference_result(const family_spec *family, element_type precisi
 bool choice_find(const choice_spec *choices, const char *word, int64_t *value)
 {
     for (int i = 0; choices->words[i]; i++) {
-        if (strcmp(word, choices->words[i]) == 0) {
+        if (*word && strcmp(word, choices->words[i]) == 0) {
             *value = choice_value(choices, i);
             return true;
         }
@@ -638,5 +716,6 @@ const char *choice_word(const choice_spec *choices, int64_t value)
     if (choices->first == LETTERS || value < choices->first ||
         value >= choices->first + COUNT_OF(choices->words))
         return NULL;
-    return choices->words[value - choices->first];
+    const char *word = choices->words[value - choices->first];
+    return word && *word ? word : NULL;
 }

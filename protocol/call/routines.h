@@ -9,7 +9,10 @@
 
 #include <stddef.h>
 
-enum { MAX_OPERANDS = 6, MAX_ARGS = 18 };
+enum { MAX_OPERANDS = 6, MAX_ARGS = 21, MAX_CHOICES = 64 };
+
+/* A view has this many axes, and the last one varies fastest in a kernel. */
+enum { VIEW_AXES = 3 };
 
 typedef enum {
     FAMILY_GEMM,
@@ -72,6 +75,14 @@ typedef enum {
     FAMILY_NORMAL,
     FAMILY_MEMCPY,
     FAMILY_MEMCPY_2D,
+    FAMILY_MAP,
+    FAMILY_CAST,
+    FAMILY_WHERE,
+    FAMILY_REDUCE,
+    FAMILY_SCAN,
+    FAMILY_ARGSORT,
+    FAMILY_GATHER,
+    FAMILY_SCATTER,
     FAMILY_GETRF,
     FAMILY_GETRS,
     FAMILY_GESV,
@@ -133,6 +144,13 @@ typedef enum {
     SIZE_MIN_MN,
     SIZE_MAX_MN,
     SIZE_ZERO,
+
+    /* The routines on views keep these in places that they have no other use for, so that a call
+     * stays small. Their three sizes are in PARAM_M, PARAM_N and PARAM_K. */
+    PARAM_FUNCTION = PARAM_METHOD,
+    PARAM_INTEGER = PARAM_SEED,
+    PARAM_LENGTH = PARAM_KL,
+    PARAM_STEP = PARAM_KU,
 } param_id;
 
 enum { SCALAR_ALPHA, SCALAR_BETA, SCALAR_COUNT };
@@ -147,13 +165,17 @@ typedef enum {
     ARG_ARRAY,        /* `index` is an operand */
     ARG_STRIDE,       /* that operand's leading dimension or increment */
     ARG_BATCH_STRIDE, /* the distance from one matrix of that operand to the next */
+    ARG_VIEW_STRIDE,  /* that operand's stride along `axis` */
 } arg_kind;
 
 typedef struct {
     const char *c_type;
-    const char *legal;    /* the names of the constants, for an error message */
-    int first;            /* the first constant's value, which the others follow; or LETTERS */
-    const char *words[9]; /* the constants as the wire spells them, and then NULL */
+    const char *legal; /* the names of the constants, for an error message */
+    int first;         /* the first constant's value, which the others follow; or LETTERS */
+
+    /* These are the constants as the wire spells them, and then NULL. An empty word stands for a
+     * value that is left out. */
+    const char *words[MAX_CHOICES + 1];
 } choice_spec;
 
 /* The constants of such a choice are LAPACK's job letters, so the word "v" stands for 'V'. */
@@ -177,6 +199,7 @@ typedef struct {
     int index;
     const char *name;
     const choice_spec *choices;
+    int axis;
 } arg_spec;
 
 static inline bool arg_is_param(const arg_spec *arg)
@@ -208,6 +231,7 @@ typedef enum {
     SHAPE_PACKED,    /* such a triangle, column after column, with no leading dimension */
     SHAPE_BAND,      /* m x n, with kl and ku diagonals */
     SHAPE_HALF_BAND, /* of order n, with k diagonals on one side */
+    SHAPE_VIEW,      /* three axes, each with any stride */
 } array_shape;
 
 typedef enum {
@@ -227,6 +251,8 @@ typedef enum {
     HOLDS_BYTES,
     HOLDS_TYPE_A, /* The argument PARAM_TYPE_A gives the type. */
     HOLDS_TYPE_B,
+    HOLDS_BOOLEANS,
+    HOLDS_RESULTS, /* PARAM_FUNCTION and PARAM_TYPE_A give the type. */
 } array_content;
 
 typedef struct {
@@ -258,6 +284,7 @@ enum {
     RULE_EXTENSION = 1 << 10, /* The routine is in neither the reference BLAS nor LAPACK. */
     /* The routine is LAPACK's. Its last array is `info`, which even an empty problem sets. */
     RULE_LAPACK = 1 << 11,
+    RULE_VIEWS = 1 << 12, /* The arrays are views, and must be resident. */
 };
 
 typedef struct {
@@ -271,7 +298,10 @@ typedef struct {
 } family_spec;
 
 extern const family_spec families[FAMILY_COUNT];
-extern const choice_spec layouts, stored_types;
+extern const choice_spec layouts, map_functions, reductions;
+
+/* These are the types that `convert` takes, those that a view can hold, and both together. */
+extern const choice_spec stored_types, view_types, named_types;
 
 static inline bool family_is_blas(const family_spec *family)
 {
@@ -281,6 +311,11 @@ static inline bool family_is_blas(const family_spec *family)
 static inline bool family_is_lapack(const family_spec *family)
 {
     return family->rules & RULE_LAPACK;
+}
+
+static inline bool family_takes_views(const family_spec *family)
+{
+    return family->rules & RULE_VIEWS;
 }
 
 /* Returns whether the family is in level 3 of the reference BLAS. By default, only those calls are

@@ -2,6 +2,7 @@
 
 #include "protocol/call/lapack_rules.h"
 #include "protocol/call/overlap.h"
+#include "protocol/call/view_rules.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,7 +18,7 @@ static const char *narrower_choice(const call *c, const arg_spec *arg)
     if (arg->index == PARAM_TRANS_A && (rules & RULE_SYMMETRIC) && value == TRANS_CONJ &&
         type_is_complex(c->type))
         return "GPUBLAS_NO_TRANS or GPUBLAS_TRANS";
-    if (arg->index == PARAM_TYPE_B &&
+    if (arg->index == PARAM_TYPE_B && c->family == FAMILY_CONVERT &&
         type_parts(call_array_type(c, 1)) < type_parts(call_array_type(c, 0)))
         return "a type with room for the imaginary parts";
     return NULL;
@@ -268,6 +269,14 @@ static status check_operand(const call *c, const footprint *f, int index, failur
     return STATUS_OK;
 }
 
+static status check_views(const call *c, footprint *out, failure *error)
+{
+    status result = view_rules_apply(c, out, error);
+    for (int i = 0; i < out->count && result == STATUS_OK; i++)
+        result = check_operand(c, out, i, error);
+    return result;
+}
+
 static status check_call(const call *c, footprint *out, failure *error)
 {
     const family_spec *family = call_family(c);
@@ -279,6 +288,8 @@ static status check_call(const call *c, footprint *out, failure *error)
     for (const arg_spec *arg = family->args; arg->kind != ARG_END && result == STATUS_OK; arg++)
         if (arg->kind == ARG_CHOICE || arg->kind == ARG_SIZE)
             result = check_param(c, arg, error);
+    if (result == STATUS_OK && family_takes_views(family))
+        return check_views(c, out, error);
     array_spec refined[MAX_OPERANDS];
     const array_spec *arrays = family->arrays;
     if (result == STATUS_OK && family_is_lapack(family)) {
@@ -319,11 +330,13 @@ status validate_range(const call *c, const footprint *f, int index, int64_t offs
                          call_name(c), name, span_bytes, offset_bytes, buffer_bytes);
 }
 
-/* Returns whether two operands that start at one address match element for element, so that each
- * output element depends only on the input element that it overwrites. */
-static bool is_same_array(const call *c, const footprint *f, int i, int j)
+bool validate_may_coincide(const call *c, const footprint *f, int i, int j)
 {
+    if (!(call_family(c)->rules & RULE_ELEMENTWISE))
+        return false;
     const array_spec *a = &call_family(c)->arrays[i], *b = &call_family(c)->arrays[j];
+    if (a->shape == SHAPE_VIEW)
+        return views_coincide(c, i, j);
     if (!region_equals(&f->operands[i].region, &f->operands[j].region) || a->shape != b->shape ||
         is_swapped(c, a) != is_swapped(c, b) || is_row_major(c, a) != is_row_major(c, b))
         return false;
@@ -335,14 +348,13 @@ static bool is_same_array(const call *c, const footprint *f, int i, int j)
 status validate_overlap(const call *c, const footprint *f, const uint64_t starts[MAX_OPERANDS],
                         failure *error)
 {
-    const bool elementwise = call_family(c)->rules & RULE_ELEMENTWISE;
     for (int out = 0; out < f->count; out++) {
         if (!f->operands[out].written || starts[out] == 0)
             continue;
         for (int i = 0; i < f->count; i++) {
             if (i == out || starts[i] == 0 || !extent_is_used(&f->operands[i]))
                 continue;
-            if (elementwise && starts[i] == starts[out] && is_same_array(c, f, i, out))
+            if (starts[i] == starts[out] && validate_may_coincide(c, f, i, out))
                 continue;
             if (regions_overlap(&f->operands[out].region, starts[out], &f->operands[i].region,
                                 starts[i]))
@@ -352,6 +364,14 @@ status validate_overlap(const call *c, const footprint *f, const uint64_t starts
         }
     }
     return STATUS_OK;
+}
+
+status validate_reject_host_view(const call *c, int index, failure *error)
+{
+    const char *name = call_operand_name(c, index);
+    return fail_argument(error, STATUS_POINTER, name,
+                         "%s: %s must be resident, and aligned to the size of its elements",
+                         call_name(c), name);
 }
 
 int64_t call_request_bytes(const call *c)

@@ -4,6 +4,7 @@
 #include "protocol/call/status.h"
 #include "protocol/generator/c_syntax.h"
 #include "protocol/generator/drop_in.h"
+#include "protocol/generator/function_lists.h"
 #include "protocol/generator/json.h"
 
 #include <ctype.h>
@@ -33,6 +34,7 @@ static void emit_wrapper(const family_spec *family, element_type type)
     const arg_spec *params[PARAM_COUNT] = {0};
     const char *arrays[MAX_OPERANDS] = {0};
     const char *strides[MAX_OPERANDS] = {0}, *batch_strides[MAX_OPERANDS] = {0};
+    const char *view_strides[MAX_OPERANDS][VIEW_AXES] = {{0}};
     char scalars[SCALAR_COUNT][24] = {"NULL", "NULL"};
     for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++) {
         if (arg_is_param(arg))
@@ -43,6 +45,8 @@ static void emit_wrapper(const family_spec *family, element_type type)
             strides[arg->index] = arg->name;
         else if (arg->kind == ARG_BATCH_STRIDE)
             batch_strides[arg->index] = arg->name;
+        else if (arg->kind == ARG_VIEW_STRIDE)
+            view_strides[arg->index][arg->axis] = arg->name;
         else
             snprintf(scalars[arg->index], sizeof scalars[0], "%s%s",
                      c_scalar_by_value(arg, type) ? "&" : "", arg->name);
@@ -65,7 +69,11 @@ static void emit_wrapper(const family_spec *family, element_type type)
     printf("},\n");
     list = c_list_open("                       .operands = {");
     for (int i = 0; i < family_operand_count(family); i++) {
-        if (batch_strides[i])
+        const char *const *along = view_strides[i];
+        if (along[0])
+            c_list_add(&list, "view_at(%s, %s, %s, %s)", arrays[i], along[0], along[1],
+                       along[2] ? along[2] : "0");
+        else if (batch_strides[i])
             c_list_add(&list, "batch_at(%s, %s, %s)", arrays[i], strides[i], batch_strides[i]);
         else
             c_list_add(&list, "operand_at(%s, %s)", arrays[i], strides[i] ? strides[i] : "0");
@@ -103,7 +111,7 @@ static void emit_table(unsigned group)
 {
     printf("| routines | what they do | arguments |\n| --- | --- | --- |\n");
     for (const family_spec *family = families; family < families + FAMILY_COUNT; family++) {
-        if ((family->rules & (RULE_EXTENSION | RULE_LAPACK)) != group)
+        if ((family->rules & (RULE_EXTENSION | RULE_LAPACK | RULE_VIEWS)) != group)
             continue;
         printf("|");
         for (int t = 0; t < PRECISION_COUNT; t++)
@@ -133,11 +141,17 @@ static void emit_lapack_table(void)
     emit_table(RULE_LAPACK);
 }
 
+static void emit_view_table(void)
+{
+    emit_table(RULE_EXTENSION | RULE_VIEWS);
+}
+
 static void emit_python_table(void)
 {
     static const char letters[] = {
-        [ARG_CHOICE] = 'i',      [ARG_SIZE] = 'i',  [ARG_INTEGER] = 'i', [ARG_SCALAR] = 's',
-        [ARG_REAL_SCALAR] = 'r', [ARG_ARRAY] = 'a', [ARG_STRIDE] = 'l',  [ARG_BATCH_STRIDE] = 'i'};
+        [ARG_VIEW_STRIDE] = 'i', [ARG_CHOICE] = 'i', [ARG_SIZE] = 'i',
+        [ARG_INTEGER] = 'i',     [ARG_SCALAR] = 's', [ARG_REAL_SCALAR] = 'r',
+        [ARG_ARRAY] = 'a',       [ARG_STRIDE] = 'l', [ARG_BATCH_STRIDE] = 'i'};
     for (const family_spec *family = families; family < families + FAMILY_COUNT; family++) {
         printf("    \"");
         for (const char *letter = family->constant + strlen("FAMILY_"); *letter; letter++)
@@ -163,6 +177,10 @@ static const struct {
     {"BEGIN GENERATED routine table", emit_routine_table},
     {"BEGIN GENERATED extension table", emit_extension_table},
     {"BEGIN GENERATED LAPACK table", emit_lapack_table},
+    {"BEGIN GENERATED view table", emit_view_table},
+    {"BEGIN GENERATED function constants", emit_function_constants},
+    {"BEGIN GENERATED function table", emit_function_table},
+    {"BEGIN GENERATED Python functions", emit_python_functions},
     {"BEGIN GENERATED Python table", emit_python_table},
     {"BEGIN GENERATED entry points", emit_entry_points},
     {"BEGIN GENERATED result subroutines", emit_result_subroutines},

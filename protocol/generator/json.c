@@ -11,12 +11,13 @@ static const char *const kinds[] = {
     [ARG_CHOICE] = "choice",           [ARG_SIZE] = "size",
     [ARG_INTEGER] = "integer",         [ARG_SCALAR] = "scalar",
     [ARG_REAL_SCALAR] = "real scalar", [ARG_ARRAY] = "array",
-    [ARG_STRIDE] = "stride",           [ARG_BATCH_STRIDE] = "batch stride"};
+    [ARG_STRIDE] = "stride",           [ARG_BATCH_STRIDE] = "batch stride",
+    [ARG_VIEW_STRIDE] = "view stride"};
 
 static const char *const shapes[] = {
-    [SHAPE_MATRIX] = "matrix",      [SHAPE_VECTOR] = "vector", [SHAPE_FLAT] = "flat",
-    [SHAPE_TRIANGLE] = "triangle",  [SHAPE_PACKED] = "packed", [SHAPE_BAND] = "band",
-    [SHAPE_HALF_BAND] = "half band"};
+    [SHAPE_MATRIX] = "matrix",       [SHAPE_VECTOR] = "vector", [SHAPE_FLAT] = "flat",
+    [SHAPE_TRIANGLE] = "triangle",   [SHAPE_PACKED] = "packed", [SHAPE_BAND] = "band",
+    [SHAPE_HALF_BAND] = "half band", [SHAPE_VIEW] = "view"};
 
 static const char *const roles[] = {[ROLE_INPUT] = "input",
                                     [ROLE_OUTPUT] = "output",
@@ -42,9 +43,7 @@ static void emit_param(const family_spec *family, const char *key, param_id para
 
 static const char *type_word(element_type type)
 {
-    return type == TYPE_I64    ? "i64"
-           : type == TYPE_BYTE ? "byte"
-                               : choice_word(&stored_types, FIRST_TYPE_CONSTANT + type);
+    return type == TYPE_BYTE ? "byte" : choice_word(&named_types, FIRST_TYPE_CONSTANT + type);
 }
 
 static void emit_array(const family_spec *family, const array_spec *array, element_type precision)
@@ -54,6 +53,8 @@ static void emit_array(const family_spec *family, const array_spec *array, eleme
     if (array->content == HOLDS_TYPE_A || array->content == HOLDS_TYPE_B)
         emit_param(family, "type_from",
                    array->content == HOLDS_TYPE_A ? PARAM_TYPE_A : PARAM_TYPE_B);
+    else if (array->content == HOLDS_RESULTS)
+        emit_param(family, "result_of", PARAM_FUNCTION);
     else
         emit_text("type", type_word(array_type(array, precision)));
     /* A band's row in the table does not give its rows and columns. */
@@ -69,7 +70,9 @@ static void emit_choices(const choice_spec *choices)
 {
     printf(", \"choices\": {");
     for (int i = 0; choices->words[i]; i++)
-        printf("%s\"%s\": %d", i > 0 ? ", " : "", choices->words[i], (int)choice_value(choices, i));
+        if (*choices->words[i])
+            printf("%s\"%s\": %d", i > 0 ? ", " : "", choices->words[i],
+                   (int)choice_value(choices, i));
     printf("}");
 }
 
@@ -82,6 +85,8 @@ static void emit_routine(const family_spec *family, element_type precision)
     emit_text("summary", family->summary);
     if (family_is_lapack(family))
         printf(", \"lapack\": true");
+    if (family_takes_views(family))
+        printf(", \"views\": true");
     printf(", \"arguments\": [");
     for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++) {
         printf("%s{\"name\": \"%s\"", arg == family->args ? "" : ", ", arg->name);
@@ -90,8 +95,10 @@ static void emit_routine(const family_spec *family, element_type precision)
             emit_choices(arg->choices);
         else if (arg->kind == ARG_ARRAY)
             emit_array(family, &family->arrays[arg->index], precision);
-        else if (arg->kind == ARG_STRIDE || arg->kind == ARG_BATCH_STRIDE)
+        else if (!arg_is_param(arg) && !arg_is_scalar(arg))
             emit_text("of", family_arg_name(family, ARG_ARRAY, arg->index));
+        if (arg->kind == ARG_VIEW_STRIDE)
+            printf(", \"axis\": %d", arg->axis);
         printf("}");
     }
     printf("]}");

@@ -47,14 +47,16 @@ void call_encode(const call *c, field_writer *w)
 
 int64_t field_choice(field_reader r, const char *key, const choice_spec *choices)
 {
-    char word[WORD_BYTES], legal[2 * WORD_BYTES] = "one of";
+    char word[WORD_BYTES], legal[4 * WORD_BYTES] = "one of";
     int64_t value = 0;
     field_text(r, key, word, sizeof word);
     if (choice_find(choices, word, &value))
         return value;
     for (int i = 0; choices->words[i]; i++)
-        snprintf(legal + strlen(legal), sizeof legal - strlen(legal), " \"%s\"", choices->words[i]);
-    field_reject(r, key, legal);
+        if (*choices->words[i])
+            snprintf(legal + strlen(legal), sizeof legal - strlen(legal), " \"%s\"",
+                     choices->words[i]);
+    field_reject(r, key, strlen(legal) + 1 < sizeof legal ? legal : "a word from routines.json");
     return 0;
 }
 

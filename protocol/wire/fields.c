@@ -41,6 +41,20 @@ int64_t field_int_or(field_reader r, const char *key, int64_t fallback)
     return field_find(r, key) ? field_int(r, key) : fallback;
 }
 
+int64_t field_ints(field_reader r, const char *key, int64_t *out, int64_t most)
+{
+    const msgpack_object *list = field_find(r, key);
+    bool is_legal = list && list->type == MSGPACK_OBJECT_ARRAY && list->via.array.size <= most;
+    for (uint32_t i = 0; is_legal && i < list->via.array.size; i++) {
+        const msgpack_object *each = &list->via.array.ptr[i];
+        is_legal = each->type == MSGPACK_OBJECT_POSITIVE_INTEGER && each->via.u64 <= INT64_MAX;
+        out[i] = is_legal ? (int64_t)each->via.u64 : 0;
+    }
+    if (!is_legal)
+        field_reject(r, key, "a short list of integers that are not negative");
+    return is_legal ? list->via.array.size : 0;
+}
+
 bool field_flag(field_reader r, const char *key)
 {
     const msgpack_object *value = field_find(r, key);
@@ -135,6 +149,14 @@ void field_put_int(field_writer *w, const char *key, int64_t value)
 {
     put_key(w, key);
     msgpack_pack_int64(&w->packer, value);
+}
+
+void field_put_ints(field_writer *w, const char *key, const int64_t *values, int64_t count)
+{
+    put_key(w, key);
+    msgpack_pack_array(&w->packer, (size_t)count);
+    for (int64_t i = 0; i < count; i++)
+        msgpack_pack_int64(&w->packer, values[i]);
 }
 
 void field_put_flag(field_writer *w, const char *key, bool value)

@@ -33,6 +33,9 @@ void field_text(field_reader r, const char *key, char *out, size_t capacity);
 int64_t field_int_or(field_reader r, const char *key, int64_t fallback);
 bool field_flag(field_reader r, const char *key); /* false if absent */
 
+/* Reads a list of at most `most` integers that are not negative, and returns their number. */
+int64_t field_ints(field_reader r, const char *key, int64_t *out, int64_t most);
+
 /* Writes one map into a buffer that the caller has made large enough. */
 typedef struct {
     msgpack_packer packer;
@@ -45,6 +48,7 @@ void field_writer_open(field_writer *w, char *data, size_t capacity);
 size_t field_writer_close(field_writer *w);
 
 void field_put_int(field_writer *w, const char *key, int64_t value);
+void field_put_ints(field_writer *w, const char *key, const int64_t *values, int64_t count);
 void field_put_flag(field_writer *w, const char *key, bool value); /* A false flag is left out. */
 void field_put_text(field_writer *w, const char *key, const char *value);
 void field_put_scalar(field_writer *w, const char *key, scalar value);

@@ -52,6 +52,7 @@ size_t request_encode(const request *r, char out[MAX_ENCODED_BYTES])
     field_put_int(&w, "id", r->id);
     field_put_flag(&w, "queued", r->queued);
     field_put_flag(&w, "administer", r->administers);
+    field_put_flag(&w, "integers", r->takes_integers);
     if (r->payload_bytes > 0)
         field_put_int(&w, "payload", r->payload_bytes);
     for (int i = 0; i < COUNT_OF(request_fields); i++)
@@ -83,6 +84,7 @@ static void encode_info(const daemon_info *info, field_writer *w)
     field_put_flag(&features, op_words[REQUEST_RING], true);
     field_put_flag(&features, op_words[REQUEST_PUBLISH], true);
     field_put_flag(&features, op_words[REQUEST_HEALTH], true);
+    field_put_flag(&features, "views", true);
     field_close_map(&inner, &features);
     field_close_map(w, &inner);
 }
@@ -175,6 +177,10 @@ static void decode_request(field_reader r, void *into)
             *number_at(out, request_fields[i].offset) =
                 request_fields[i].is_optional ? field_int_or(r, key, 0) : field_int(r, key);
     }
+    /* Released daemons ignore this key, whatever its type. */
+    const msgpack_object *integers = request_has_name(out->op) ? field_find(r, "integers") : NULL;
+    out->takes_integers =
+        integers && integers->type == MSGPACK_OBJECT_BOOLEAN && integers->via.boolean;
     if (out->op == REQUEST_CALL)
         call_decode(r, &out->call);
     else if (out->op == REQUEST_PUBLISH)

@@ -50,6 +50,7 @@ typedef struct {
     char token[MAX_TOKEN_BYTES + 2];  /* hello, over TCP */
     bool administers;                 /* hello: admit an administrator past the limits */
     char program[PROGRAM_NAME_BYTES]; /* hello */
+    bool takes_integers;              /* open and list: the client knows the integer types */
     int64_t client;                   /* clients, users, kick and suspend */
     int64_t seconds;                  /* suspend */
     int64_t bytes;                    /* alloc */

@@ -4,6 +4,7 @@
 #define SERVER_BACKEND_PRIMITIVE_H
 
 #include "protocol/call/copy.h"
+#include "protocol/call/functions.h"
 
 /* What the planner and the back ends need to know about an operation. */
 enum {
@@ -12,10 +13,11 @@ enum {
     TRAIT_SUBSTITUTES = 1 << 2, /* it solves for a vector, one element after another */
     TRAIT_UPDATES_A = 1 << 3,   /* it pairs the vectors a and b, and writes this one */
     TRAIT_UPDATES_B = 1 << 4,
-    TRAIT_RARE = 1 << 5, /* it is heavy and seldom used, so it gets a kernel of its own */
+    TRAIT_RARE = 1 << 5,       /* it is heavy and seldom used, so it gets a kernel of its own */
+    TRAIT_WHOLE_AXIS = 1 << 6, /* it cannot be cut along k */
 };
 
-/* The table of operations, in four parts. Each row gives an operation and its traits, and both the
+/* The table of operations, in five parts. Each row gives an operation and its traits, and both the
  * enum and `primitive_has` are made from the rows. Nothing depends on their order. A switch over
  * operations has no default, so the compiler points to every place that a new row needs.
  *
@@ -94,6 +96,18 @@ enum {
     ROW(OP_IAMAX, 0)                                                              \
     ROW(OP_IAMIN, 0)
 
+/* The routines on views, over m x n x k elements and with their arrays in order. `type` is that of
+ * the inputs, and `type_b` that of the output. views/ says what they do to each element. */
+#define VIEW_OPS(ROW)                                                             \
+    ROW(OP_MAP,          0) /* alpha or `integer` stands for a NULL input */      \
+    ROW(OP_CAST,         0)                                                       \
+    ROW(OP_WHERE,        0)                                                       \
+    ROW(OP_VIEW_GATHER,  0)                                                       \
+    ROW(OP_VIEW_SCATTER, 0)                                                       \
+    ROW(OP_REDUCE,       TRAIT_WHOLE_AXIS)                                        \
+    ROW(OP_SCAN,         TRAIT_WHOLE_AXIS)                                        \
+    ROW(OP_ARGSORT,      TRAIT_WHOLE_AXIS) /* c is a workspace of `sort_workspace_bytes` */
+
 #define AS_ENUMERATOR(op, ...) op,
 #define FIRST_OF(first, ...) first
 #define AS_TRAITS(op, ...) case op: return (FIRST_OF(__VA_ARGS__, 0)) & wanted;
@@ -106,10 +120,17 @@ typedef enum {
     BLAS_OPS(AS_ENUMERATOR)
     ELEMENTWISE_OPS(AS_ENUMERATOR)
     REDUCTION_OPS(AS_ENUMERATOR)
+    VIEW_OPS(AS_ENUMERATOR)
 } primitive_op;
 // clang-format on
 
-typedef enum { OP_KIND_PLAN, OP_KIND_BLAS, OP_KIND_ELEMENTWISE, OP_KIND_REDUCTION } primitive_kind;
+typedef enum {
+    OP_KIND_PLAN,
+    OP_KIND_BLAS,
+    OP_KIND_ELEMENTWISE,
+    OP_KIND_REDUCTION,
+    OP_KIND_VIEW
+} primitive_kind;
 
 enum {
     PRIMITIVE_ARRAYS = 4,
@@ -118,7 +139,7 @@ enum {
     SMALL_GEMM_SIZE = 128,
 };
 
-/* No size or stride in a primitive is larger, so a 32-bit BLAS can run it. */
+/* No size or stride in a primitive is larger, except on views, so a 32-bit BLAS can run it. */
 #define MAX_PRIMITIVE_EXTENT (INT64_C(1) << 30)
 
 typedef struct {
@@ -128,18 +149,35 @@ typedef struct {
     bool real_diagonal; /* the elements on the edge of `only` lose their imaginary parts */
     bool is_emulated;   /* a gemm of doubles is computed with integers, as accurately */
     bool packed;        /* c is a packed triangle */
-    int64_t m, n, k, kl, ku, batch, seed;
+    int64_t m, n, k, kl, ku, batch;
+    union {
+        int64_t seed, integer;
+    };
     scalar alpha, beta;
 
     /* A primitive may be one part of a larger problem, and these say where its m x n elements
      * start. If `first_col` is above 0, a reduction continues from what c holds. */
     int64_t first_row, first_col;
-    mask only; /* the elements to work on */
+    union {
+        mask only; /* the elements to work on */
+
+        /* The operations on views have these instead. `function` is a map_function, a reduction or
+         * an order. An index is legal from -length to length - 1, and counts steps of `step`. */
+        struct {
+            int64_t function, length, step;
+        };
+    };
 
     /* As in BLAS, a vector with a negative stride starts at its far end. Each array is aligned to
      * its element's size, and is NULL if it is not used. */
     void *arrays[PRIMITIVE_ARRAYS];
-    int64_t strides[PRIMITIVE_ARRAYS], batch_strides[PRIMITIVE_ARRAYS];
+    union {
+        struct {
+            int64_t strides[PRIMITIVE_ARRAYS], batch_strides[PRIMITIVE_ARRAYS];
+        };
+        /* A view's address is that of its element (0, 0, 0), whatever the signs of these. */
+        int64_t view_strides[PRIMITIVE_ARRAYS][3];
+    };
     void *scratch; /* as much device memory as the back end has asked for */
 } primitive;
 
@@ -160,7 +198,7 @@ PORTABLE bool primitive_has(const primitive *p, unsigned wanted)
 {
     switch (p->op) {
     // NOLINTNEXTLINE(bugprone-branch-clone): many rows have the same traits
-    BLAS_OPS(AS_TRAITS) ELEMENTWISE_OPS(AS_TRAITS) REDUCTION_OPS(AS_TRAITS)
+    BLAS_OPS(AS_TRAITS) ELEMENTWISE_OPS(AS_TRAITS) REDUCTION_OPS(AS_TRAITS) VIEW_OPS(AS_TRAITS)
     PLAN_OPS(AS_CASE) break;
     }
     return false;
@@ -172,6 +210,7 @@ PORTABLE primitive_kind primitive_kind_of(const primitive *p)
     BLAS_OPS(AS_CASE)        return OP_KIND_BLAS;
     ELEMENTWISE_OPS(AS_CASE) return OP_KIND_ELEMENTWISE;
     REDUCTION_OPS(AS_CASE)   return OP_KIND_REDUCTION;
+    VIEW_OPS(AS_CASE)        return OP_KIND_VIEW;
     PLAN_OPS(AS_CASE)        break;
     }
     return OP_KIND_PLAN;
@@ -181,6 +220,13 @@ PORTABLE primitive_kind primitive_kind_of(const primitive *p)
 PORTABLE bool primitive_is_reduction(const primitive *p)
 {
     return primitive_kind_of(p) == OP_KIND_REDUCTION;
+}
+
+/* A sort keeps two copies of each element's key and position. The rest is for CUB's counters, which
+ * take less than two bytes for each element. */
+PORTABLE int64_t sort_workspace_bytes(int64_t elements)
+{
+    return round_up((2 * (8 + 4) + 2) * elements, 256) + 64 * KIB;
 }
 
 /* Whether this is a product so small that any number of them can share one launch. */

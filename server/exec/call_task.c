@@ -65,6 +65,9 @@ static status bind_operands(call_task *t, const job *j, const buffer_table *buff
             return error->code;
         }
     }
+    for (int i = 0; i < j->footprint.count && family_takes_views(call_family(c)); i++)
+        if (extent_is_used(&j->footprint.operands[i]) && !t->operands[i].resident)
+            return validate_reject_host_view(c, i, error);
     return validate_overlap(c, &j->footprint, starts, error);
 }
 

@@ -6,20 +6,28 @@
 
 #include <string.h>
 
-static bool plan_as_resident(plan *p, const device *d, const ring_record *record, footprint *f)
+static unsigned absent_arrays(const ring_record *record)
+{
+    unsigned absent = 0;
+    for (int i = 0; i < RECORD_ARRAYS; i++)
+        absent |= (unsigned)(record->arrays[i].handle == HANDLE_ABSENT) << i;
+    return absent;
+}
+
+static bool plan_as_resident(plan *p, const device *d, const ring_record *record, call *c,
+                             footprint *f)
 {
     ring_record anywhere = {.shape = record->shape};
     for (int i = 0; i < RECORD_ARRAYS; i++)
-        anywhere.arrays[i].handle = 1;
-    call c;
+        anywhere.arrays[i].handle = record->arrays[i].handle != HANDLE_ABSENT;
     failure ignored;
-    if (record_decode(&anywhere, &c, &ignored) != STATUS_OK || family_is_lapack(call_family(&c)) ||
-        validate_call(&c, f, &ignored) != STATUS_OK)
+    if (record_decode(&anywhere, c, &ignored) != STATUS_OK || family_is_lapack(call_family(c)) ||
+        validate_call(c, f, &ignored) != STATUS_OK)
         return false;
     plan_operand operands[MAX_OPERANDS];
     for (int i = 0; i < MAX_OPERANDS; i++)
         operands[i] = (plan_operand){f->operands[i], true};
-    const problem lowered = lower(&c, f);
+    const problem lowered = lower(c, f);
     if (problem_check_limits(&lowered, &ignored) != STATUS_OK ||
         device_supports(d, &lowered.whole, &ignored) != STATUS_OK ||
         cost_model_class(&d->rates, &lowered, operands) != CLASS_SHORT)
@@ -30,10 +38,12 @@ static bool plan_as_resident(plan *p, const device *d, const ring_record *record
 
 static void cache_plan(cached_plan *cached, batcher *b, const ring_record *record)
 {
+    call c;
     footprint f;
     plan *p = &b->scratch_plan;
-    *cached = (cached_plan){.shape = record->shape};
-    const step *only = plan_as_resident(p, b->device, record, &f) ? plan_peek(p, QUEUE_RUN) : NULL;
+    *cached = (cached_plan){.shape = record->shape, .absent = absent_arrays(record)};
+    const step *only =
+        plan_as_resident(p, b->device, record, &c, &f) ? plan_peek(p, QUEUE_RUN) : NULL;
     if (!only || device_scratch_bytes(b->device, &only->run.primitive) > STREAM_SCRATCH_BYTES)
         return;
     cached->primitive = only->run.primitive;
@@ -45,20 +55,47 @@ static void cache_plan(cached_plan *cached, batcher *b, const ring_record *recor
         cached->operands[i].span_bytes = extent_is_used(e) ? region_span_bytes(&e->region) : 0;
         cached->operands[i].element_bytes = e->region.element_bytes;
         cached->operands[i].written = e->written;
+        for (int earlier = 0; earlier < i; earlier++)
+            cached->operands[i].may_be |= (unsigned)validate_may_coincide(&c, &f, earlier, i)
+                                          << earlier;
     }
     plan_take(p, QUEUE_RUN);
     cached->is_fast = plan_is_finished(p);
 }
 
+/* Copies the next record, and gives its plan. Most often that is the last one again, and otherwise
+ * the one that was made after it. */
+static const cached_plan *peek_with_plan(fast_path *path, batcher *b, ring_reader *r,
+                                         ring_record *record)
+{
+    cached_plan *found = &path->plans[path->last_used];
+    if (ring_reader_peek_if_same(r, &found->shape, record) &&
+        found->absent == absent_arrays(record))
+        return found;
+    ring_reader_peek(r, record);
+    for (int tried = 0; tried < CACHED_PLANS; tried++) {
+        path->last_used = (path->last_used + 1) % CACHED_PLANS;
+        found = &path->plans[path->last_used];
+        if (record->op != RECORD_CALL ||
+            (found->absent == absent_arrays(record) &&
+             !memcmp(&found->shape, &record->shape, sizeof found->shape)))
+            return found;
+    }
+    path->last_used = path->last_made = (path->last_made + 1) % CACHED_PLANS;
+    cache_plan(&path->plans[path->last_made], b, record);
+    return &path->plans[path->last_made];
+}
+
 /* Finds the record's operands. It returns false unless each one is aligned, lies inside a resident
- * buffer, and is clear of every output's whole address range. */
-static bool locate(fast_path *path, const ring_record *record, const buffer_table *buffers,
-                   access_range ranges[RECORD_ARRAYS], char *starts[RECORD_ARRAYS])
+ * buffer, and is either clear of every output's whole address range or that very output. */
+static bool locate(fast_path *path, const cached_plan *cached, const ring_record *record,
+                   const buffer_table *buffers, access_range ranges[RECORD_ARRAYS],
+                   char *starts[RECORD_ARRAYS])
 {
     for (int i = 0; i < RECORD_ARRAYS; i++) {
         const int64_t handle = record->arrays[i].handle, offset = record->arrays[i].offset;
-        const int64_t span_bytes = path->cached.operands[i].span_bytes;
-        const bool written = path->cached.operands[i].written;
+        const int64_t span_bytes = cached->operands[i].span_bytes;
+        const bool written = cached->operands[i].written;
         ranges[i] = (access_range){0};
         if (span_bytes == 0 && handle < 0)
             return false;
@@ -68,14 +105,14 @@ static bool locate(fast_path *path, const ring_record *record, const buffer_tabl
             path->recent[i] = buffers_find(buffers, handle);
         const buffer *b = path->recent[i];
         if (!b || !b->storage || (written && b->storage->is_read_only) || offset < 0 ||
-            offset > b->bytes - span_bytes ||
-            (offset & (path->cached.operands[i].element_bytes - 1)))
+            offset > b->bytes - span_bytes || (offset & (cached->operands[i].element_bytes - 1)))
             return false;
         starts[i] = b->address + offset;
         ranges[i] = (access_range){(uintptr_t)starts[i],
                                    (uintptr_t)starts[i] + (uint64_t)span_bytes, written};
         for (int earlier = 0; earlier < i; earlier++)
-            if (accesses_conflict(ranges[earlier], ranges[i]))
+            if (accesses_conflict(ranges[earlier], ranges[i]) &&
+                !(starts[earlier] == starts[i] && (cached->operands[i].may_be >> earlier & 1)))
                 return false;
     }
     return true;
@@ -91,21 +128,16 @@ static fast_path_result take_records(fast_path *path, batcher *b, ring_reader *r
 {
     const int64_t most_weight = min64(
         MAX_TRACKED_CALLS, fairness_short_room(&b->device->fairness, &buffers->account->clock));
-    const cached_plan *cached = &path->cached;
     hazards taken;
     hazards_clear(&taken);
     for (; r->taken < limit; r->taken++) {
         ring_record record;
-        const bool is_cached = ring_reader_peek_if_same(r, &cached->shape, &record);
-        if (!is_cached)
-            ring_reader_peek(r, &record);
+        const cached_plan *cached = peek_with_plan(path, b, r, &record);
         if (record.op != RECORD_CALL || r->taken < path->declines_until)
             return FAST_PATH_DECLINED;
-        if (!is_cached)
-            cache_plan(&path->cached, b, &record);
         access_range ranges[RECORD_ARRAYS];
         char *starts[RECORD_ARRAYS] = {NULL};
-        if (!cached->is_fast || !locate(path, &record, buffers, ranges, starts))
+        if (!cached->is_fast || !locate(path, cached, &record, buffers, ranges, starts))
             return FAST_PATH_DECLINED;
         if (sum->weight + cached->weight > most_weight ||
             !batcher_has_room(path->queue, cached->weight) || !hazards_admit(&taken, ranges))

@@ -10,10 +10,14 @@
 #include "server/exec/buffers.h"
 #include "server/exec/ring_reader.h"
 
-/* What the validator and the planner made of the last record's shape, which is all of a call but
- * where its arrays are. A loop repeats one shape, so they run only once for it. */
+enum { CACHED_PLANS = 16 };
+
+/* What the validator and the planner made of a record's shape, which is all of a call but where its
+ * arrays are. A loop repeats a few shapes, so they run only once for each. */
 typedef struct {
     record_shape shape;
+    unsigned
+        absent; /* This has a bit for each array that is NULL, which map takes as a constant. */
     bool is_fast;
     int weight;
     double estimate_us;
@@ -22,11 +26,13 @@ typedef struct {
     struct {
         int64_t span_bytes, element_bytes; /* the span is 0 if the operand is not used */
         bool written;
+        unsigned may_be; /* This has a bit for each earlier operand that it may coincide with. */
     } operands[RECORD_ARRAYS];
 } cached_plan;
 
 typedef struct {
-    cached_plan cached;
+    cached_plan plans[CACHED_PLANS];
+    int last_used, last_made; /* A new plan replaces the one after `last_made`. */
     const buffer *recent[RECORD_ARRAYS];
 
     /* All of the connection's calls that are under way are in this one queue, whose stream keeps

@@ -179,10 +179,19 @@ static void describe(const entry *e, reply *out)
     out->named = e->matrix;
 }
 
+static bool suits_client(const entry *e, const job *j)
+{
+    return j->request.takes_integers || !named_matrix_holds_integers(&e->matrix);
+}
+
 outcome named_matrices_open(const name_table *r, buffer_table *t, job *j)
 {
     const int64_t position = find_visible(r, t, j);
-    if (position >= 0) {
+    if (position >= 0 && !suits_client(r->entries[position], j)) {
+        failure_set(&j->reply.error, STATUS_UNSUPPORTED, "name",
+                    "@%s holds integers or booleans, which this program was not built to open",
+                    j->request.named.id.name);
+    } else if (position >= 0) {
         describe(r->entries[position], &j->reply);
         buffers_share(t, j, r->entries[position]->storage, r->entries[position]->span_bytes);
     }
@@ -206,7 +215,8 @@ outcome named_matrices_list(const name_table *r, const buffer_table *t, job *j)
     const int64_t rank = *after->name ? rank_of(t, after) : 0;
     int64_t position = position_of(r, rank, after->name);
     position += is_at(r, position, rank, after->name);
-    while (position < r->count && !is_visible(r->entries[position], t, REQUEST_LIST))
+    while (position < r->count && !(is_visible(r->entries[position], t, REQUEST_LIST) &&
+                                    suits_client(r->entries[position], j)))
         position++;
     if (position < r->count)
         describe(r->entries[position], &j->reply);

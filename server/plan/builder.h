@@ -17,6 +17,7 @@ void plan_product(plan *p);
 void plan_streaming(plan *p);
 void plan_triangular(plan *p);
 void plan_untiled(plan *p);
+void plan_views(plan *p);
 void plan_whole_call(plan *p);
 
 /* `plan_product` offers this a product that needs no blocks. It returns false, and plans nothing,

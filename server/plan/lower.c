@@ -1,6 +1,9 @@
 #include "server/plan/lower.h"
 
+#include "protocol/call/view_rules.h"
+
 #include <math.h>
+#include <string.h>
 
 static const view no_view = {.operand = NO_OPERAND};
 
@@ -240,6 +243,41 @@ static void lower_memcpy(const call *c, const footprint *f, problem *out)
     out->views[1] = as_matrix(0, TRANS_NONE);
 }
 
+/* A reduction of nothing only writes its identity. */
+static void lower_empty_reduction(primitive *p)
+{
+    p->alpha.re = (double)(p->integer = p->function == REDUCE_PROD);
+    p->op = OP_MAP;
+    p->function = MAP_COPY;
+    p->type = p->type_b;
+    p->k = 1;
+}
+
+static void lower_views(const call *c, const footprint *f, problem *out)
+{
+    primitive *p = &out->whole;
+    p->type = p->type_a = (element_type)(c->params[PARAM_TYPE_A] - FIRST_TYPE_CONSTANT);
+    p->m = c->params[PARAM_M];
+    p->n = c->params[PARAM_N];
+    p->k = c->params[PARAM_K];
+    p->function = c->params[PARAM_FUNCTION] - (p->op == OP_MAP       ? FIRST_MAP_FUNCTION
+                                               : p->op == OP_ARGSORT ? 0
+                                                                     : FIRST_REDUCTION);
+    p->length = c->params[PARAM_LENGTH];
+    p->step = p->length > 1 ? c->params[PARAM_STEP] : 0;
+    p->alpha.im = p->beta.re;
+    for (int i = 0; i < f->count; i++) {
+        if (!extent_is_used(&f->operands[i]))
+            continue;
+        const view_axes axes = view_axes_of(c, i);
+        out->views[i] = as_matrix(i, TRANS_NONE);
+        out->origins[i] = view_origin(&axes);
+        memcpy(p->view_strides[i], axes.strides, sizeof p->view_strides[i]);
+    }
+    if (p->k == 0)
+        lower_empty_reduction(p);
+}
+
 /* Lowers a call of which only output = beta * output is left, as when alpha is 0. A routine without
  * a beta writes zeros, except sdsdot, whose sum starts from alpha. */
 static void lower_scaling(const call *c, const footprint *f, problem *out)
@@ -327,6 +365,14 @@ static const struct {
     [FAMILY_ROTMG] = {FORM_UNTILED, OP_ROTMG, view_as_stored},
     [FAMILY_MEMCPY] = {FORM_STREAMING, OP_MOVE, lower_memcpy},
     [FAMILY_MEMCPY_2D] = {FORM_STREAMING, OP_MOVE, lower_memcpy},
+    [FAMILY_MAP] = {FORM_VIEWS, OP_MAP, lower_views},
+    [FAMILY_CAST] = {FORM_VIEWS, OP_CAST, lower_views},
+    [FAMILY_WHERE] = {FORM_VIEWS, OP_WHERE, lower_views},
+    [FAMILY_REDUCE] = {FORM_VIEWS, OP_REDUCE, lower_views},
+    [FAMILY_SCAN] = {FORM_VIEWS, OP_SCAN, lower_views},
+    [FAMILY_ARGSORT] = {FORM_VIEWS, OP_ARGSORT, lower_views},
+    [FAMILY_GATHER] = {FORM_VIEWS, OP_VIEW_GATHER, lower_views},
+    [FAMILY_SCATTER] = {FORM_VIEWS, OP_VIEW_SCATTER, lower_views},
 };
 
 /* The solver deals with the layout itself, because LU and QR do not survive a transposition. */
@@ -441,6 +487,8 @@ double problem_padded_flops(const problem *p)
 
 int64_t problem_serial_steps(const problem *p)
 {
+    if (p->form == FORM_VIEWS)
+        return 0;
     primitive probe = p->whole;
     for (int array = 0; array < PRIMITIVE_ARRAYS; array++)
         probe.strides[array] = !p->views[array].repeated;

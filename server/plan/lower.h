@@ -30,6 +30,7 @@ typedef enum {
     FORM_TRIANGULAR, /* a triangle and right-hand sides, as they are stored */
     FORM_UNTILED,    /* the operands as they are stored, all on the device at once */
     FORM_WHOLE_CALL, /* the same for LAPACK, where a solver takes the call itself */
+    FORM_VIEWS,      /* a routine on views, whose operands are resident */
 } problem_form;
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
     int64_t solver_bytes; /* the workspace of LAPACK's solver, once that has been measured */
     primitive whole;      /* the primitive at its full size, without arrays */
     view views[MAX_VIEWS];
+    int64_t origins[PRIMITIVE_ARRAYS]; /* in FORM_VIEWS, where each operand's first element is */
 } problem;
 
 problem lower(const call *c, const footprint *f);

@@ -124,6 +124,10 @@ typedef struct {
     int64_t start, length;
 } slice_state;
 
+typedef struct {
+    int64_t block[VIEW_AXES], corner[VIEW_AXES];
+} block_state;
+
 typedef struct plan {
     problem problem;
     plan_operand operands[MAX_OPERANDS];
@@ -138,6 +142,7 @@ typedef struct plan {
         triangular_state triangular;
         streaming_state streaming;
         slice_state slices;
+        block_state blocks;
     };
 
     /* This adds a few more steps. It is set to NULL once it has said that there are no more. */

@@ -33,11 +33,10 @@ static void place_views(plan *p)
 void plan_init(plan *p, const problem *problem, const plan_operand operands[MAX_OPERANDS],
                plan_limits limits)
 {
-    static void (*const planners[])(plan *) = {[FORM_PRODUCT] = plan_product,
-                                               [FORM_STREAMING] = plan_streaming,
-                                               [FORM_TRIANGULAR] = plan_triangular,
-                                               [FORM_UNTILED] = plan_untiled,
-                                               [FORM_WHOLE_CALL] = plan_whole_call};
+    static void (*const planners[])(plan *) = {
+        [FORM_PRODUCT] = plan_product,       [FORM_STREAMING] = plan_streaming,
+        [FORM_TRIANGULAR] = plan_triangular, [FORM_UNTILED] = plan_untiled,
+        [FORM_WHOLE_CALL] = plan_whole_call, [FORM_VIEWS] = plan_views};
     assert(limits.budget_bytes >= MIN_BUDGET_BYTES);
     memset(p, 0, offsetof(plan, steps));
     p->problem = *problem;
@@ -45,9 +44,10 @@ void plan_init(plan *p, const problem *problem, const plan_operand operands[MAX_
     p->limits = limits;
     if (problem->form == FORM_UNTILED && !plan_suits_untiled(p))
         problem_make_product(&p->problem);
-    place_views(p);
+    if (problem->form != FORM_VIEWS)
+        place_views(p);
     if (p->problem.form != FORM_NOTHING)
         planners[p->problem.form](p);
-    assert(p->workspace_bytes <= limits.budget_bytes || p->problem.form == FORM_TRIANGULAR ||
-           p->problem.form == FORM_UNTILED || p->problem.form == FORM_WHOLE_CALL);
+    assert(p->workspace_bytes <= limits.budget_bytes ||
+           (p->problem.form != FORM_PRODUCT && p->problem.form != FORM_STREAMING));
 }

@@ -54,8 +54,22 @@ int64_t cost_model_moved_bytes(const plan_operand operands[MAX_OPERANDS])
     return bytes;
 }
 
-static int64_t all_touched_bytes(const plan_operand operands[MAX_OPERANDS])
+/* A view may have gaps or repeat its elements, so the size of its region says little. A sort makes
+ * many passes. */
+static int64_t view_traffic_bytes(const problem *p, const plan_operand operands[MAX_OPERANDS])
 {
+    enum { SORT_BYTES_EACH = 256 };
+    const primitive *w = &p->whole;
+    int64_t each = w->op == OP_ARGSORT ? SORT_BYTES_EACH : 0;
+    for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
+        each += extent_is_used(&operands[i].extent) ? operands[i].extent.region.element_bytes : 0;
+    return each * w->m * w->n * w->k;
+}
+
+static int64_t all_touched_bytes(const problem *p, const plan_operand operands[MAX_OPERANDS])
+{
+    if (p->form == FORM_VIEWS)
+        return view_traffic_bytes(p, operands);
     int64_t bytes = 0;
     for (int i = 0; i < MAX_OPERANDS; i++)
         bytes += touched_bytes(&operands[i].extent);
@@ -65,7 +79,7 @@ static int64_t all_touched_bytes(const plan_operand operands[MAX_OPERANDS])
 call_class cost_model_class(const device_rates *rates, const problem *p,
                             const plan_operand operands[MAX_OPERANDS])
 {
-    const int64_t bytes = all_touched_bytes(operands), steps = problem_serial_steps(p);
+    const int64_t bytes = all_touched_bytes(p, operands), steps = problem_serial_steps(p);
     const double flops = problem_padded_flops(p), rate = flops_per_us(rates, &p->whole);
     if (cost_model_moved_bytes(operands) <= SHORT_MOVED_BYTES && bytes <= SHORT_TOUCHED_BYTES &&
         flops <= fmax(SHORT_US * rate, LEAST_SHORT_FLOPS) && steps <= SHORT_SERIAL_STEPS)
@@ -78,7 +92,7 @@ call_class cost_model_class(const device_rates *rates, const problem *p,
 double cost_model_estimate_us(const device_rates *rates, const problem *p,
                               const plan_operand operands[MAX_OPERANDS])
 {
-    const double read_flops = FLOPS_PER_BYTE * (double)all_touched_bytes(operands);
+    const double read_flops = FLOPS_PER_BYTE * (double)all_touched_bytes(p, operands);
     return fmax(problem_padded_flops(p), read_flops) / flops_per_us(rates, &p->whole);
 }
 

@@ -21,6 +21,22 @@ void kernel_reduce(cudaStream_t stream, const primitive *p)
     kernel_elementwise(stream, p);
 }
 
+void kernel_map_view(cudaStream_t stream, const primitive *p)
+{
+    kernel_elementwise(stream, p);
+}
+
+void kernel_reduce_view(cudaStream_t stream, const primitive *p)
+{
+    kernel_elementwise(stream, p);
+}
+
+cudaError_t kernel_sort_view(cudaStream_t stream, const primitive *p)
+{
+    kernel_elementwise(stream, p);
+    return cudaGetLastError();
+}
+
 void kernel_copy(cudaStream_t stream, const strided_copy *c)
 {
     if (can_launch())

@@ -17,8 +17,36 @@ static void check_place(const plan *p, place where)
     assert(where.operand == IN_WORKSPACE || p->operands[where.operand].resident);
 }
 
+/* The lowest and the highest element that a kernel could reach must lie in the operand's region. */
+static void check_view(const plan *p, const primitive *run, int array, place where)
+{
+    const bool is_indexed =
+        (run->op == OP_VIEW_GATHER && array == 0) || (run->op == OP_VIEW_SCATTER && array == 2);
+    const int64_t *strides = run->view_strides[array];
+    const int64_t reaches[] = {(run->m - 1) * strides[0], (run->n - 1) * strides[1],
+                               (run->k - 1) * strides[2],
+                               is_indexed ? (run->length - 1) * run->step : 0};
+    const int64_t bytes = p->operands[where.operand].extent.region.element_bytes;
+    place lowest = where, highest = where;
+    for (int axis = 0; axis < COUNT_OF(reaches); axis++)
+        (reaches[axis] < 0 ? &lowest : &highest)->offset_bytes += reaches[axis] * bytes;
+    highest.offset_bytes += bytes - 1;
+    check_place(p, lowest);
+    check_place(p, highest);
+}
+
 static void check_step(const plan *p, queue_id queue, const step *s)
 {
+    if (p->problem.form == FORM_VIEWS) {
+        const primitive *run = &s->run.primitive;
+        assert(queue == QUEUE_RUN && run->m > 0 && run->n > 0 && run->k > 0);
+        for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
+            if (s->run.places[i].ld != 0 && s->run.places[i].operand != IN_WORKSPACE)
+                check_view(p, run, i, s->run.places[i]);
+        assert(run->op != OP_ARGSORT ||
+               sort_workspace_bytes(run->m * run->n * run->k) <= p->workspace_bytes);
+        return;
+    }
     if (queue == QUEUE_RUN) {
         const primitive *run = &s->run.primitive;
         assert(run->m > 0 && run->n > 0 && max64(run->m, run->n) <= MAX_PRIMITIVE_EXTENT);
@@ -82,9 +110,10 @@ void fuzz_call(const call *c)
     const problem lowered = lower(c, &f);
     if (problem_check_limits(&lowered, &error) != STATUS_OK)
         return;
-    walk(&lowered, &f, 0, MIN_BUDGET_BYTES);
-    walk(&lowered, &f, 0, 64 * GIB);
-    walk(&lowered, &f, (unsigned)c->operands[0].handle, 128 * MIB);
+    const unsigned always_resident = family_takes_views(call_family(c)) ? ~0U : 0;
+    walk(&lowered, &f, always_resident, MIN_BUDGET_BYTES);
+    walk(&lowered, &f, always_resident, 64 * GIB);
+    walk(&lowered, &f, always_resident | (unsigned)c->operands[0].handle, 128 * MIB);
 }
 
 int fuzz_routine_count(void)

@@ -79,8 +79,8 @@ int main(void)
     save_files();
     save_archives();
     char message[MAX_ENCODED_BYTES];
-    const named_matrix named = {{"", "name"}, FIRST_TYPE_CONSTANT, LAYOUT_COL, 2, 2, 2, true,
-                                false};
+    const named_matrix named = {
+        {"", "name"}, FIRST_TYPE_CONSTANT, LAYOUT_ROW, 2, 2, 2, true, false, true, 3, {2, 1, 2}};
     for (int routine = 0; routine < fuzz_routine_count(); routine++) {
         const request r = {.op = REQUEST_CALL, .call = fuzz_valid_call(routine, 0)};
         ring_record record = {.op = RECORD_CALL};

@@ -131,10 +131,27 @@ def legal_value(name, argument, which):
     return {"stride": STRIDE, "batch stride": BATCH_STRIDE}.get(argument["kind"], 2)
 
 
+def call_on_views(client, routine):
+    """Gives each array a resident buffer, and each axis two elements."""
+    request = {"op": "call", "routine": routine["name"]}
+    for each in routine["arguments"]:
+        if each["kind"] == "array":
+            handle = client.ask({"op": "alloc", "bytes": 256})["handle"]
+            request[each["name"]] = {"kind": "buffer", "handle": handle}
+        else:
+            number = 4 >> each["axis"] if each["kind"] == "view stride" else 2
+            request[each["name"]] = next(iter(each.get("choices", [number])))
+    reply = client.ask(request)
+    assert reply["status"] == 0, reply["message"]
+
+
 @pytest.mark.parametrize("which", [0, -1], ids=["first choices", "last choices"])
 def test_the_daemon_accepts_a_call_of_every_routine_built_from_the_table(daemon, which):
     with Client(daemon) as client:
         for name, routine in ROUTINES.items():
+            if routine.get("views"):
+                call_on_views(client, routine)
+                continue
             others = [each for each in routine["arguments"] if each["kind"] != "array"]
             values = {each["name"]: legal_value(name, each, which) for each in others}
             if re.fullmatch(".(org|ung)qr", name):

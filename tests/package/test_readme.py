@@ -86,6 +86,14 @@ def test_the_python_examples_work(tmp_path):
     assert python(*blocks["sh"].split()[1:], cwd=tmp_path).stdout == "[1. 1. 1.]\n"
 
 
+@pytest.mark.skipif(SANITIZED, reason="Python is not built with sanitizers")
+@pytest.mark.usefixtures("with_daemon")
+def test_the_python_example_of_resident_arrays_works():
+    example = dict(FENCED.findall((ROOT / "docs/arrays.md").read_text()))["python"]
+    printed = np.array(python("-c", example).stdout.strip("[]\n").split(), float)
+    np.testing.assert_allclose(printed, np.linspace(-1, 1, 30)[-3:], 1e-6)
+
+
 def prose_of(page):
     return FENCED.sub("", page.read_text())
 

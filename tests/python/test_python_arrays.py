@@ -39,7 +39,7 @@ def test_matmul_follows_numpy_in_any_shape_order_type_and_memory():
             else None
         )
         got = gpublas.matmul(*given, out=out)
-        is_resident = wanted.ndim > 0 and any(isinstance(x, gpublas.Array) for x in given)
+        is_resident = any(isinstance(x, gpublas.Array) for x in given)
         assert (
             got is out
             if out is not None
@@ -105,8 +105,8 @@ def test_views_of_a_resident_array_are_numpys():
     assert_close(d.mT.astype("D"), a.swapaxes(1, 2).astype("D"))
     assert_close(pickle.loads(pickle.dumps(d)), a)
     assert (len(d), d.nbytes, complex(d[0, 0, 0])) == (4, a.nbytes, a[0, 0, 0])
-    assert gpublas.asarray(d) is d and gpublas.asarray([1, 2]).dtype == np.float64
-    for key in [4, (0, 0, 0, 0), slice(None, None, -1), [0], True]:
+    assert gpublas.asarray(d) is d and gpublas.asarray([1, 2]).dtype == np.int64
+    for key in [4, (0, 0, 0, 0), 0.5, (..., ...), [4], [0.5], [True], ([0, 1], [0, 1, 2])]:
         with pytest.raises(IndexError):
             d[key]
     with pytest.raises(gpublas.DTypeError, match="imaginary"):

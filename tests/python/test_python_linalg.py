@@ -35,7 +35,7 @@ def cases(square=False):
                 yield rng, random(rng, *shape, dtype=dtype) + 6 * np.eye(*shape[-2:], dtype=dtype)
 
 
-def both(rng, name, *arrays, on_host=False, **options):
+def both(rng, name, *arrays, **options):
     """Gives our results on the host, and NumPy's. It checks where ours were, and that the input
     stays."""
     given = [maybe_resident(rng, a) for a in arrays]
@@ -48,8 +48,10 @@ def both(rng, name, *arrays, on_host=False, **options):
         getattr(results[0], "_fields", 0) == getattr(results[1], "_fields", 0)
         or np.__version__ < "2"
     )
-    is_resident = not on_host and any(isinstance(x, gpublas.Array) for x in given)
+    is_resident = any(isinstance(x, gpublas.Array) for x in given)
     assert type(ours[0]) is (gpublas.Array if is_resident else type(theirs[0]))
+    if is_resident and name in ("eig", "eigvals"):  # The array API wants these complex.
+        theirs = [x.astype(np.promote_types(x.dtype, "F")) for x in theirs]
     for before, after in zip(arrays, given, strict=True):
         np.testing.assert_array_equal(after, before)
     assert [(np.shape(x), x.dtype) for x in map(np.asarray, ours)] == [
@@ -67,8 +69,8 @@ def test_results_that_are_unique():
     for rng, a in cases(square=True):
         assert_same(rng, "inv", a)
         assert_same(rng, "solve", a, random(rng, *a.shape[:-1], 2, dtype="F"))
-        assert_same(rng, "det", a, on_host=True)
-        assert_same(rng, "slogdet", a, on_host=True)
+        assert_same(rng, "det", a)
+        assert_same(rng, "slogdet", a)
         assert_same(
             rng,
             "cholesky",
@@ -83,7 +85,7 @@ def test_results_that_are_unique():
         if a.size:
             assert_same(rng, "pinv", a, rcond=rng.choice([1e-15, 0.8]))
             assert_same(rng, "svd", a, compute_uv=False)
-            assert_same(rng, "matrix_rank", a, on_host=True, tol=rng.choice([None, 6.0]))
+            assert_same(rng, "matrix_rank", a, tol=rng.choice([None, 6.0]))
             assert_same(rng, "qr", a, mode=rng.choice(["reduced", "complete", "r", "raw"]))
         if a.ndim == 2:
             assert_same(
@@ -162,7 +164,7 @@ def test_a_failure_is_numpys_error_and_ours(name, arguments, message):
 def test_singular_huge_and_nan_matrices_give_what_numpy_gives():
     rng, with_nan = np.random.default_rng(3), np.array([[1, np.nan], [2, 3]])
     for _ in range(6):
-        assert_same(rng, "slogdet", np.ones((3, 3)), on_host=True)
+        assert_same(rng, "slogdet", np.ones((3, 3)))
         assert_same(rng, "solve", with_nan, np.eye(2))
         assert_same(rng, "solve", np.eye(2) * 1e-200, np.full(2, 1e200))
         assert_same(rng, "lstsq", np.ones((4, 2)), np.ones(4), rcond=1e-9)

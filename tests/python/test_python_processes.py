@@ -9,7 +9,7 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import Daemon, wait_for
+from conftest import Daemon, run_cli, wait_for
 from package import FOLDER, assert_close, gpublas, marks, python, random
 
 pytestmark = marks
@@ -140,6 +140,62 @@ print(gpublas.matmul(a, a)[0, 0], (out == 7).all())
         assert program.stdout.readline() == "interrupted\n"
         (faulty.folder / "hold").unlink()
         assert program.communicate("\n")[0] == "400.0 True\n"
+
+
+@pytest.mark.parametrize("fault", ["refuse", "error", "kick"])
+def test_after_a_queued_operation_fails_no_array_gives_a_stale_value(fault, folder):
+    """The pool hands out blocks that hold earlier counts, so a skipped step would show."""
+    script = """
+x = gpublas.zeros(40)
+views = [x, x[::2], gpublas.sum(x)]
+input("ready\\n")
+try:
+    for count in range(1, 100_000):
+        x = (x + 2) - 1
+        if count % 7 == 0:
+            assert float(x[0]) == count if count % 2 else (np.asarray(x) == count).all()
+except gpublas.ConnectionLostError:
+    pass
+except gpublas.Error:  # A fetch was refused, which harms nothing.
+    views = None
+for view in views or []:
+    for use in (np.asarray, repr, gpublas.sum, lambda v: bool(gpublas.any(v + 1))):
+        try:
+            use(view)
+            print("still there")
+        except gpublas.ConnectionLostError:
+            pass
+print("lost" if views else "refused")
+"""
+    with Daemon(folder, faulty=True) as faulty, interact(script, faulty) as program:
+        assert program.stdout.readline() == "ready\n"
+        (folder / fault).touch()
+        if fault == "kick":
+            run_cli("--server", faulty.socket, "kick", str(faulty.status()["clients"][0]["id"]))
+        assert program.communicate("\n")[0] in ("lost\n", "refused\n" * (fault != "kick"))
+        assert program.returncode == 0
+
+
+def test_running_out_of_quota_is_a_memory_error_that_leaves_arrays_whole(folder):
+    script = """
+x, kept = gpublas.arange(1 << 19), []
+for work in (lambda: kept.append(x * 2), lambda: gpublas.sort(x)):
+    try:
+        for _ in range(99):
+            work()
+        print("it fitted")
+    except MemoryError as error:
+        assert "device memory" in str(error)
+    assert all(bool(gpublas.all(each[-9:] == 2 * x[-9:])) for each in kept) and len(kept) > 3
+    del kept[-1:]
+count = len(kept)
+kept.clear()
+# Memory that is only kept for reuse gives way to another size, and to a solve.
+assert int(gpublas.sum(gpublas.ones(count << 19, dtype=gpublas.int64))) == count << 19
+print(gpublas.linalg.inv(2 * np.eye(600))[0, 0], int(gpublas.sort(x, descending=True)[0]))
+"""
+    with Daemon(folder, "--device-memory", "48M") as small, interact(script, small) as program:
+        assert program.communicate()[0] == f"0.5 {(1 << 19) - 1}\n"
 
 
 def test_a_restarted_daemon_loses_only_the_resident_arrays(folder):

@@ -26,6 +26,8 @@ static void emit_value(c_list *list, const arg_spec *arg, element_type type)
         c_list_add(list, "c->operands[%d].stride", arg->index);
     else if (arg->kind == ARG_BATCH_STRIDE)
         c_list_add(list, "c->operands[%d].batch_stride", arg->index);
+    else if (arg->kind == ARG_VIEW_STRIDE)
+        c_list_add(list, "c->operands[%d].view_strides[%d]", arg->index, arg->axis);
     else if (arg->kind == ARG_ARRAY)
         c_list_add(list, "(void *)c->operands[%d].pointer", arg->index);
     else if (c_scalar_by_value(arg, type))

@@ -16,7 +16,7 @@ bool next_routine(int *position, family_id *family, element_type *type)
 bool next_modelled_routine(int *position, family_id *family, element_type *type)
 {
     while (next_routine(position, family, type))
-        if (!family_is_lapack(&families[*family]))
+        if (!family_is_lapack(&families[*family]) && !family_takes_views(&families[*family]))
             return true;
     return false;
 }
@@ -24,7 +24,7 @@ bool next_modelled_routine(int *position, family_id *family, element_type *type)
 bool has_leading_dimension(const array_spec *array)
 {
     return array->shape != SHAPE_VECTOR && array->shape != SHAPE_FLAT &&
-           array->shape != SHAPE_PACKED;
+           array->shape != SHAPE_PACKED && array->shape != SHAPE_VIEW;
 }
 
 static int64_t random_size(rng *gen, const family_spec *family, int param, test_case_shape shape)
@@ -82,7 +82,27 @@ static int64_t random_choice(rng *gen, const choice_spec *choices)
     int count = 0;
     while (choices->words[count])
         count++;
-    return choice_value(choices, (int)rng_between(gen, 0, count - 1));
+    int chosen;
+    do
+        chosen = (int)rng_between(gen, 0, count - 1);
+    while (!*choices->words[chosen]);
+    return choice_value(choices, chosen);
+}
+
+/* The axes come in any order and either direction, and may have gaps. An input may repeat. */
+static void choose_view_strides(rng *gen, call *c, int index)
+{
+    const bool is_input = call_family(c)->arrays[index].role == ROLE_INPUT;
+    const int first = (int)rng_between(gen, 0, VIEW_AXES - 1), turn = (int)rng_between(gen, 1, 2);
+    int64_t span = 1;
+    for (int i = 0; i < VIEW_AXES; i++) {
+        const int axis = (first + i * turn) % VIEW_AXES;
+        if (c->family == FAMILY_REDUCE && index == 2 && axis == 2)
+            continue;
+        const int64_t stride = is_input && rng_one_in(gen, 6) ? 0 : span + rng_one_in(gen, 4);
+        c->operands[index].view_strides[axis] = rng_one_in(gen, 4) ? -stride : stride;
+        span += stride * max64(c->params[PARAM_M + axis] - 1, 0);
+    }
 }
 
 static void random_argument(rng *gen, call *c, const arg_spec *arg, test_case_shape shape)
@@ -102,6 +122,8 @@ static void random_argument(rng *gen, call *c, const arg_spec *arg, test_case_sh
                                                                     : random_increment(gen, family);
     else if (arg->kind == ARG_BATCH_STRIDE)
         *value = INT64_C(1) << 32;
+    else if (arg->kind == ARG_VIEW_STRIDE)
+        choose_view_strides(gen, c, arg->index);
     else if (arg->kind == ARG_ARRAY)
         c->operands[arg->index].kind = OPERAND_STAGED;
     else

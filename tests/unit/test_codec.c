@@ -56,8 +56,8 @@ static void assert_same_call(const call *a, const call *b)
     assert_memory_equal(a->scalars, b->scalars, sizeof a->scalars);
     for (int i = 0; i < MAX_OPERANDS; i++) {
         assert_int_equal(a->operands[i].kind, b->operands[i].kind);
-        assert_int_equal(a->operands[i].stride, b->operands[i].stride);
-        assert_int_equal(a->operands[i].batch_stride, b->operands[i].batch_stride);
+        assert_memory_equal(a->operands[i].view_strides, b->operands[i].view_strides,
+                            sizeof a->operands[i].view_strides);
         assert_int_equal(a->operands[i].handle, b->operands[i].handle);
         assert_int_equal(a->operands[i].offset_bytes, b->operands[i].offset_bytes);
     }

@@ -17,6 +17,9 @@ bool gpublas_drop_in_would_gain(const char *routine, int64_t m, int64_t n, int64
 /* Counts a call that was offloaded. A name must have the same index in every process. */
 void gpublas_drop_in_count(int index, const char *name, int64_t time_ns);
 
+/* Counts a call that went to NumPy, because its input or its result was not finite. */
+void gpublas_drop_in_count_not_finite(int index, const char *name, int64_t time_ns);
+
 #pragma GCC visibility pop
 
 /* The package also saves NumPy's and SciPy's copies into column order, which one core makes. */
@@ -55,5 +58,11 @@ bool gpublas_drop_in_would_gain(const char *routine, int64_t m, int64_t n, int64
 void gpublas_drop_in_count(int index, const char *name, int64_t time_ns)
 {
     route_start();
-    call_stats_count_replacement(index, name, time_ns);
+    call_stats_count_replacement(index, name, REASON_OFFLOADED, time_ns);
+}
+
+void gpublas_drop_in_count_not_finite(int index, const char *name, int64_t time_ns)
+{
+    route_start();
+    call_stats_count_replacement(index, name, REASON_BAD_INPUT, time_ns);
 }

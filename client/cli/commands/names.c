@@ -47,7 +47,7 @@ static void print_name(const gpublas_matrix *m, int64_t idle_s)
 {
     const matrix shape = resident_describe(m);
     printf("@%s/%s\t%s\t%s\t%s\t%s\t%s", m->owner, m->name, format_shape(&shape).text,
-           choice_word(&stored_types, m->type), choice_word(&layouts, m->layout),
+           choice_word(&named_types, m->type), choice_word(&layouts, m->layout),
            format_size(bytes_of(m)).text, m->flags & GPUBLAS_PUBLIC ? "public" : "private");
     if (isatty(STDOUT_FILENO))
         printf("\tused %s ago", format_duration(idle_s).text);
@@ -58,10 +58,9 @@ static json_t *name_as_json(const gpublas_matrix *m, int64_t idle_s)
 {
     return json_pack("{ss ss sI sI ss ss sI sb sb sI}", "owner", m->owner, "name", m->name, "rows",
                      (json_int_t)m->rows, "cols", (json_int_t)m->cols, "type",
-                     choice_word(&stored_types, m->type), "layout",
-                     choice_word(&layouts, m->layout), "bytes", (json_int_t)bytes_of(m), "public",
-                     (m->flags & GPUBLAS_PUBLIC) != 0, "vector", (m->flags & GPUBLAS_VECTOR) != 0,
-                     "idle", (json_int_t)idle_s);
+                     choice_word(&named_types, m->type), "layout", choice_word(&layouts, m->layout),
+                     "bytes", (json_int_t)bytes_of(m), "public", (m->flags & GPUBLAS_PUBLIC) != 0,
+                     "vector", (m->flags & GPUBLAS_VECTOR) != 0, "idle", (json_int_t)idle_s);
 }
 
 /* Appends the names to `array`, or prints them if it is NULL. */

@@ -2,12 +2,17 @@
 
 c = gpublas.matmul(a, b)
 x = gpublas.linalg.solve(a, b)
-d = gpublas.asarray(a)  # This stays on the GPU.
+d = gpublas.asarray(a)  # This stays on the GPU,
+z = (d - gpublas.mean(d, axis=0)) / gpublas.std(d, axis=0)  # and so does this.
+
+The package is a namespace of the Python array API standard.
 
 To speed up a program without changing it, run `python -m gpublas script.py`."""
 
 from __future__ import annotations
 
+# ruff: noqa: F401
+# mypy: implicit-reexport
 import importlib
 
 from ._accelerate import accelerate, load_ipython_extension
@@ -17,6 +22,7 @@ from ._errors import (
     ConnectionLostError,
     DTypeError,
     Error,
+    IndexingError,
     NoDaemonError,
     NotFoundError,
     OutOfMemoryError,
@@ -24,52 +30,34 @@ from ._errors import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from . import linalg
-    from ._array import Array, asarray
-    from ._memory import info, open, publish, remove, shared_empty
-    from ._products import matmul, qgemm
+    from . import linalg, random
+    from ._namespace import *  # noqa: F403
 
-__all__ = [
-    "AccuracyError",
-    "ArgumentError",
-    "Array",
-    "ConnectionLostError",
-    "DTypeError",
-    "Error",
-    "NoDaemonError",
-    "NotFoundError",
-    "OutOfMemoryError",
-    "accelerate",
-    "asarray",
-    "info",
-    "linalg",
-    "load_ipython_extension",
-    "matmul",
-    "open",
-    "publish",
-    "qgemm",
-    "remove",
-    "shared_empty",
-]
+__array_api_version__ = "2025.12"
 
-# These need NumPy, which must not be imported before `accelerate` has had its chance to run.
-_MODULES = {
-    **dict.fromkeys(["Array", "asarray"], "._array"),
-    **dict.fromkeys(["info", "open", "publish", "remove", "shared_empty"], "._memory"),
-    **dict.fromkeys(["matmul", "qgemm"], "._products"),
-}
+# An Array's methods reach the last three of these through the package.
+_LAZY_MODULES = ("linalg", "random", "_copies", "_indexing", "_map")
 
 
 def __getattr__(name: str) -> object:
-    if name == "linalg":
-        return importlib.import_module(".linalg", __name__)
+    """Most names need NumPy, which must not be imported before `accelerate` has had its chance."""
+    if name in _LAZY_MODULES:
+        return importlib.import_module("." + name, __name__)
     if name == "__version__":
         return importlib.import_module("._library", __name__).version()
-    if name not in _MODULES:
+    if name == "__array_namespace_info__":
+        return importlib.import_module("._dtypes", __name__).NamespaceInfo
+    if name == "__all__":
+        return __dir__()
+    if not name.startswith("_"):
+        namespace = vars(importlib.import_module("._namespace", __name__))
+        globals().update({key: value for key, value in namespace.items() if key[0] != "_"})
+    if name not in globals():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(importlib.import_module(_MODULES[name], __name__), name)
     return globals()[name]
 
 
 def __dir__() -> list[str]:
-    return __all__
+    __getattr__("Array")
+    public = {name for name in globals() if name[0] != "_"} | {"linalg", "random"}
+    return sorted(public - {"TYPE_CHECKING", "annotations", "importlib"})

@@ -1,17 +1,21 @@
-"""Resident arrays, and copies between them and the host."""
+"""The resident array. Its operators are the namespace's functions, which are built on this module,
+so it reaches them through the package, which loads them at their first use."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._call import call, layout_of, leading_dimension
-from ._connection import Connection, Memory, with_connection
+from ._connection import Connection, Memory
+from ._dtypes import API_VERSIONS, DEVICE, Device, check_device
 from ._errors import ArgumentError, ConnectionLostError, DTypeError
-from ._library import COLUMN_MAJOR, ROW_MAJOR, TYPES, library
+from ._library import COLUMN_MAJOR, ROW_MAJOR, library
+from ._pool import Block, allocate
+from ._shapes import Shape, broadcast_strides, byte_range, dense_strides
 
 if TYPE_CHECKING:
     from typing import TypeAlias
@@ -20,46 +24,97 @@ if TYPE_CHECKING:
 
     Host: TypeAlias = NDArray[Any]
     Operand: TypeAlias = "Host | Array"
+    Input: TypeAlias = "ArrayLike | Array"
     DType: TypeAlias = np.dtype[Any]
 
-T = TypeVar("T")
+_package: Any = sys.modules["gpublas"]
+DLPACK_CPU = (1, 0)
 
 
-def _products() -> Any:
-    """That module is built on this one, so it is imported only when it is needed."""
-    from . import _products
+def _operators(name: str) -> tuple[Callable[[Array, Any], Array], ...]:
+    """Gives the plain, the reflected and the in-place operator for one of map's functions."""
 
-    return _products
+    def plain(self: Array, other: Any) -> Any:
+        return _package._map.operate(name, self, other)
+
+    def reflected(self: Array, other: Any) -> Any:
+        return _package._map.operate(name, other, self)
+
+    def in_place(self: Array, other: Any) -> Any:
+        return _package._map.operate(name, self, other, self)
+
+    return plain, reflected, in_place
 
 
 class Array:
-    """An array on the GPU. `gpublas.asarray` makes one, and `numpy.asarray` fetches it."""
+    """An array on the GPU, which follows the Python array API standard. `gpublas.asarray` makes
+    one, and `numpy.asarray` fetches it."""
 
+    __slots__ = ("__weakref__", "_address", "_connection", "_memory", "dtype", "shape", "strides")
     __module__ = "gpublas"
     __array_ufunc__ = None  # NumPy then leaves `x @ d` to this class, and does not fetch d.
+    __hash__ = None  # type: ignore[assignment]
 
     def __init__(
-        self,
-        memory: Memory,
-        address: int,
-        shape: tuple[int, ...],
-        strides: tuple[int, ...],
-        dtype: DType,
+        self, memory: Memory | Block, address: int, shape: Shape, strides: Shape, dtype: DType
     ) -> None:
-        self._memory, self._address = memory, address
+        self._memory, self._connection, self._address = memory, memory.connection, address
         self.shape, self.strides, self.dtype = shape, strides, dtype
-        self.ndim, self.size, self.itemsize = len(shape), math.prod(shape), dtype.itemsize
-
-    @property
-    def _connection(self) -> Connection:
-        return self._memory.connection
 
     def _view(self, shape: Iterable[int], strides: Iterable[int], offset: int = 0) -> Array:
         return Array(self._memory, self._address + offset, tuple(shape), tuple(strides), self.dtype)
 
+    def _permuted(self, order: Iterable[int]) -> Array:
+        order = list(order)
+        return self._view((self.shape[i] for i in order), (self.strides[i] for i in order))
+
+    def _broadcast(self, shape: Shape) -> Array:
+        if shape == self.shape:
+            return self
+        return self._view(shape, broadcast_strides(self.shape, self.strides, shape))
+
+    def _parts(self) -> Array:
+        """Gives a complex array as a real one, with the two parts on a new last axis."""
+        real = np.dtype(self.dtype.char.lower())
+        return Array(
+            self._memory, self._address, (*self.shape, 2), (*self.strides, real.itemsize), real
+        )
+
+    def _may_overlap(self, other: Array) -> bool:
+        if self._memory is not other._memory:
+            return False
+        (start, end), (other_start, other_end) = (
+            byte_range(x.shape, x.strides, x.itemsize) for x in (self, other)
+        )
+        apart = other._address - self._address
+        return start < other_end + apart and other_start + apart < end
+
+    def _require_writable(self) -> None:
+        if self._memory.is_read_only:
+            raise ArgumentError("an array that was opened by name is read-only; change a copy")
+        if 0 in self.strides and self.size > 0:
+            if any(n > 1 and s == 0 for n, s in zip(self.shape, self.strides, strict=True)):
+                raise ArgumentError("a broadcast array is read-only; change a copy")
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def itemsize(self) -> int:
+        return self.dtype.itemsize
+
     @property
     def nbytes(self) -> int:
         return self.size * self.itemsize
+
+    @property
+    def device(self) -> Device:
+        return DEVICE
 
     @property
     def T(self) -> Array:
@@ -69,83 +124,171 @@ class Array:
     @property
     def mT(self) -> Array:
         """A view with each matrix of a stack transposed."""
+        if self.ndim < 2:
+            raise ArgumentError(f"an array of shape {self.shape} has no matrix to transpose")
         return self.swapaxes(-1, -2)
 
     def swapaxes(self, first: int, second: int) -> Array:
         order = list(range(self.ndim))
         order[first], order[second] = order[second], order[first]
-        return self._view((self.shape[i] for i in order), (self.strides[i] for i in order))
+        return self._permuted(order)
 
     def diagonal(self) -> Array:
         if self.ndim != 2:
             raise ArgumentError(f"only a matrix has a diagonal, and the shape is {self.shape}")
         return self._view([min(self.shape)], [sum(self.strides)])
 
-    def __getitem__(self, key: Any) -> Array:
-        """Gives a view. An index is an integer, a slice with a positive step, None or `...`."""
-        keys = list(key) if isinstance(key, tuple) else [key]
-        if any(isinstance(each, bool | list | np.ndarray | Array) for each in keys):
-            raise IndexError("a resident array takes only integers and slices as indices")
-        rest = self.ndim - sum(each is not None and each is not ... for each in keys)
-        if rest < 0:
-            raise IndexError(f"too many indices for an array of shape {self.shape}")
-        at = keys.index(...) if ... in keys else len(keys)
-        keys[at : at + 1] = [slice(None)] * rest
-        axes, shape, strides, offset = zip(self.shape, self.strides, strict=True), [], [], 0
-        for each in keys:
-            length, stride = (1, 0) if each is None else next(axes)
-            chosen = range(length)[slice(None) if each is None else each]
-            if isinstance(chosen, int):
-                offset += chosen * stride
-                continue
-            if chosen.step < 0:
-                raise IndexError("a slice of a resident array must have a positive step")
-            shape.append(len(chosen))
-            strides.append(stride * chosen.step)
-            offset += chosen.start * stride
-        return self._view(shape, strides, offset)
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> Any:
+        if api_version is not None and api_version not in API_VERSIONS:
+            raise ArgumentError(f"api_version is {api_version!r}, must be one of {API_VERSIONS}")
+        return _package
+
+    def to_device(self, device: Device, /, *, stream: None = None) -> Array:
+        check_device(device)
+        if stream is not None:
+            raise ArgumentError("stream must be None, as the daemon owns the streams")
+        return self
+
+    def __getitem__(self, key: Any, /) -> Array:
+        found: Array = _package._indexing.get_item(self, key)
+        return found
+
+    def __setitem__(self, key: Any, value: Any, /) -> None:
+        _package._indexing.set_item(self, key, value)
 
     def __len__(self) -> int:
         if self.ndim == 0:
             raise TypeError("an array with no axes has no length")
         return self.shape[0]
 
+    def __iter__(self) -> Iterator[Array]:
+        return (self[i] for i in range(len(self)))
+
     def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> Host:
         if copy is False:
             raise ArgumentError("a resident array must be copied to reach the host")
-        fetched = to_host(self, layout_of(self) if self.ndim == 2 else ROW_MAJOR)
+        fetched: Host = _package._copies.fetch(self)
         return fetched if dtype is None else fetched.astype(dtype, copy=False)
 
-    def __float__(self) -> float:
-        return float(to_host(self).item())
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """Gives a copy on the host, since the GPU's memory belongs to the daemon."""
+        if copy is False or dl_device not in (None, DLPACK_CPU):
+            raise BufferError("a resident array can be exported only as a copy on the host")
+        options = {"max_version": max_version} if max_version else {}
+        return np.asarray(self).__dlpack__(stream=stream, **options)  # type: ignore[arg-type]
 
-    def __complex__(self) -> complex:
-        return complex(to_host(self).item())
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return DLPACK_CPU
+
+    def item(self) -> Any:
+        """Fetches the one element as a Python number."""
+        if self.size != 1:
+            raise ArgumentError(f"an array of shape {self.shape} is not one number")
+        return _package._copies.fetch_element(self)
+
+    def tolist(self) -> Any:
+        return np.asarray(self).tolist()
 
     def __bool__(self) -> bool:
-        return bool(to_host(self))
+        return bool(self.item())
 
-    def __eq__(self, other: object) -> bool:
-        raise TypeError("resident arrays cannot be compared; fetch them with numpy.asarray")
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __complex__(self) -> complex:
+        return complex(self.item())
+
+    def __index__(self) -> int:
+        if self.dtype.kind not in "iu" or self.ndim > 0:
+            raise DTypeError(f"an index is one integer, and not {self.dtype} of shape {self.shape}")
+        return int(self)
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if self.ndim == 0 else format(str(self), spec)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return asarray, (np.asarray(self),)
+        return _package.asarray, (np.asarray(self),)
+
+    def _text(self, **style: Any) -> str:
+        """Of a large array, this fetches only the corners that NumPy prints, and one more element
+        along each axis, which makes NumPy put its dots there."""
+        options = np.get_printoptions()
+        if self.size <= options["threshold"]:
+            return np.array2string(np.asarray(self), **style)
+        shape, strides, run = list[int](), list[int](), options["edgeitems"] + 1
+        for n, stride in zip(self.shape, self.strides, strict=True):
+            shape += [2, run] if n > 2 * run else [1, n]
+            strides += [(n - run) * stride, stride]
+        sizes = [ends * n for ends, n in zip(shape[::2], shape[1::2], strict=True)]
+        corners = _package.reshape(self._view(shape, strides), sizes)
+        return np.array2string(np.asarray(corners), threshold=0, **style)
+
+    def __str__(self) -> str:
+        return self._text() if self.ndim > 0 else str(np.asarray(self))
 
     def __repr__(self) -> str:
-        return f"<gpublas.Array of shape {self.shape} and dtype {self.dtype}>"
+        is_plain = 0 < self.size <= np.get_printoptions()["threshold"]
+        shape = "" if is_plain else f"shape={self.shape}, "
+        return f"Array({self._text(separator=', ', prefix='Array(')}, {shape}dtype={self.dtype})"
 
     def astype(self, dtype: DTypeLike) -> Array:
         """Gives a resident copy."""
-        return resident_copy(self._connection, self, supported(np.dtype(dtype)))
+        converted: Array = _package.astype(self, dtype)
+        return converted
 
     def copy(self) -> Array:
         return self.astype(self.dtype)
 
-    def __matmul__(self, other: ArrayLike | Array) -> Any:
-        return _products().matmul(self, other)
+    __copy__ = copy
 
-    def __rmatmul__(self, other: ArrayLike | Array) -> Any:
-        return _products().matmul(other, self)
+    def __neg__(self) -> Any:
+        return _package.negative(self)
+
+    def __pos__(self) -> Any:
+        return _package.positive(self)
+
+    def __abs__(self) -> Any:
+        return _package.abs(self)
+
+    def __invert__(self) -> Any:
+        return _package.bitwise_invert(self)
+
+    __add__, __radd__, __iadd__ = _operators("add")
+    __sub__, __rsub__, __isub__ = _operators("subtract")
+    __mul__, __rmul__, __imul__ = _operators("multiply")
+    __truediv__, __rtruediv__, __itruediv__ = _operators("divide")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_divide")
+    __mod__, __rmod__, __imod__ = _operators("remainder")
+    __pow__, __rpow__, __ipow__ = _operators("pow")
+    __and__, __rand__, __iand__ = _operators("bitwise_and")
+    __or__, __ror__, __ior__ = _operators("bitwise_or")
+    __xor__, __rxor__, __ixor__ = _operators("bitwise_xor")
+    __lshift__, __rlshift__, __ilshift__ = _operators("bitwise_left_shift")
+    __rshift__, __rrshift__, __irshift__ = _operators("bitwise_right_shift")
+    __lt__, __gt__ = _operators("less")[:2]
+    __le__, __ge__ = _operators("less_equal")[:2]
+    __eq__ = _operators("equal")[0]  # type: ignore[assignment]
+    __ne__ = _operators("not_equal")[0]  # type: ignore[assignment]
+
+    def __matmul__(self, other: Input, /) -> Any:
+        return _package.matmul(self, other)
+
+    def __rmatmul__(self, other: Input, /) -> Any:
+        return _package.matmul(other, self)
+
+    def __imatmul__(self, other: Input, /) -> Any:
+        return _package.matmul(self, other, out=self)
 
     # With these three, SciPy's iterative solvers take the matrix as a linear operator.
     def matvec(self, x: ArrayLike) -> Host:
@@ -159,177 +302,31 @@ class Array:
     rmatmat = rmatvec
 
 
-class SharedMemory:
-    """The base of an ndarray that lies in memory which the GPU copies directly."""
-
-    def __init__(self, memory: Memory, size: int) -> None:
-        self.memory = memory
-        self.__array_interface__ = {
-            "version": 3,
-            "shape": (size,),
-            "typestr": "|u1",
-            "data": (memory.address, False),
-        }
+def connection_of(first: Array, *others: object) -> Connection:
+    for other in others:
+        if isinstance(other, Array) and other._connection is not first._connection:
+            raise ConnectionLostError("one of these arrays is from a connection that has ended")
+    return first._connection
 
 
-def supported(dtype: DType) -> DType:
-    if dtype.char not in TYPES:
-        raise DTypeError(
-            f"the GPU computes in float32, float64, complex64 or complex128, and not in {dtype}"
-        )
-    return np.dtype(dtype.char)
-
-
-def operand_of(x: ArrayLike | Array) -> Operand:
-    if isinstance(x, np.ma.MaskedArray if "ma" in vars(np) else ()):
-        raise DTypeError("a masked array would lose its mask; pass its filled() instead")
-    return x if isinstance(x, Array) else np.asarray(x)
+def _laid_out(memory: Memory | Block, shape: Shape, dtype: DType, layout: int | None) -> Array:
+    order = list(range(len(shape)))
+    if layout == COLUMN_MAJOR:
+        order[-2:] = order[:-3:-1]
+    return Array(memory, memory.address, shape, dense_strides(shape, dtype.itemsize, order), dtype)
 
 
 def new(
-    connection: Connection, shape: tuple[int, ...], dtype: DType, layout: int | None = ROW_MAJOR
+    connection: Connection, shape: Shape, dtype: DType, layout: int | None = ROW_MAJOR
 ) -> Array:
-    """Gives a resident array of zeros. The layout is that of each matrix of a stack."""
-    if layout == COLUMN_MAJOR and len(shape) >= 2:
-        return new(connection, (*shape[:-2], shape[-1], shape[-2]), dtype).mT
-    strides = [dtype.itemsize * math.prod(shape[i + 1 :]) for i in range(len(shape))]
-    memory = Memory.allocate(
-        connection, library.gpublas_device_alloc, dtype.itemsize * math.prod(shape)
-    )
-    return Array(memory, memory.address, shape, tuple(strides), dtype)
+    """Gives zeros in a buffer of their own. The layout is that of each matrix of a stack."""
+    size = dtype.itemsize * math.prod(shape)
+    memory = Memory.allocate(connection, library.gpublas_device_alloc, size)
+    return _laid_out(memory, shape, dtype, layout)
 
 
-def with_strides(x: Operand, shape: Iterable[int], strides: Iterable[int]) -> Operand:
-    if isinstance(x, Array):
-        return x._view(shape, strides)
-    return np.lib.stride_tricks.as_strided(x, tuple(shape), tuple(strides))
-
-
-def merged(x: Operand, axes: int) -> Operand | None:
-    """Gives a view in which the first axes are one, if their strides allow that."""
-    steps = [(n, step) for n, step in zip(x.shape[:axes], x.strides, strict=False) if n != 1]
-    if any(outer != n * step for (_, outer), (n, step) in zip(steps, steps[1:], strict=False)):
-        return None
-    stride = steps[-1][1] if steps else 0
-    return with_strides(
-        x, (math.prod(x.shape[:axes]), *x.shape[axes:]), (stride, *x.strides[axes:])
-    )
-
-
-def is_readable(x: Operand) -> bool:
-    """Says whether the library can use this matrix, or stack of them, where it is."""
-    is_plain = isinstance(x, Array) or (x.dtype.isnative and x.flags.aligned)
-    return (
-        is_plain
-        and min(x.strides) >= 0
-        and layout_of(x) is not None
-        and all(s % x.itemsize == 0 for s in x.strides)
-    )
-
-
-def _copy_matrix(connection: Connection, to: Operand, source: Operand) -> None:
-    layout, (rows, cols) = layout_of(to) or 0, to.shape
-    ld = leading_dimension(source, layout)
-    if ld and source.dtype == to.dtype:
-        height, width = (rows, cols) if layout == ROW_MAJOR else (cols, rows)
-        call(
-            connection,
-            "memcpy_2d",
-            np.dtype("f"),
-            dst=to,
-            dst_pitch=(leading_dimension(to, layout) or 0) * to.itemsize,
-            src=source,
-            src_pitch=ld * to.itemsize,
-            width=width * to.itemsize,
-            height=height,
-        )
-        return
-    own_layout = layout if ld else layout_of(source) or 0
-    call(
-        connection,
-        "convert",
-        np.dtype("f"),
-        m=rows,
-        n=cols,
-        type_a=TYPES[source.dtype.char],
-        layout_a=own_layout,
-        a=source,
-        lda=leading_dimension(source, own_layout),
-        type_b=TYPES[to.dtype.char],
-        layout_b=layout,
-        b=to,
-        ldb=leading_dimension(to, layout),
-    )
-
-
-def copy_into(connection: Connection, to: Operand, source: Operand) -> None:
-    """The shapes are equal. A target on the host must be a new array."""
-    if to.size == 0:
-        return
-    if to.ndim < 2:
-        to, source = (x[(..., *[None] * (2 - x.ndim))] for x in (to, source))
-    if isinstance(source, np.ndarray) and (
-        source.dtype.char not in TYPES or not is_readable(source)
-    ):
-        source = np.array(source, to.dtype, order="C")
-    flat_to, flat_source = (merged(x, x.ndim - 1) if x.ndim > 2 else x for x in (to, source))
-    if (
-        flat_to is not None
-        and flat_source is not None
-        and layout_of(flat_to)
-        and layout_of(flat_source)
-    ):
-        _copy_matrix(connection, flat_to, flat_source)
-        return
-    for i in range(len(to)):
-        copy_into(connection, to[i], source[i])
-
-
-def resident_copy(
-    connection: Connection, x: Operand, dtype: DType, layout: int | None = None
+def uninitialised(
+    connection: Connection, shape: Shape, dtype: DType, layout: int | None = ROW_MAJOR
 ) -> Array:
-    """Without a layout, the copy keeps that of `x`, so that nothing is transposed on the way."""
-    if x.dtype.kind == "c" and dtype.kind != "c":
-        raise DTypeError(f"converting {x.dtype} to {dtype} would drop the imaginary parts")
-    copy = new(connection, x.shape, dtype, layout or (layout_of(x) if x.ndim == 2 else ROW_MAJOR))
-    copy_into(connection, copy, x)
-    return copy
-
-
-def to_host(x: Array, layout: int | None = ROW_MAJOR, dtype: DType | None = None) -> Host:
-    """A matrix is transposed on the GPU, which is far faster at that."""
-    if x.ndim == 2 and layout and not leading_dimension(x, layout):
-        x = resident_copy(x._connection, x, dtype or x.dtype, layout)
-    fetched = np.empty(x.shape, dtype or x.dtype, order="F" if layout == COLUMN_MAJOR else "C")
-    copy_into(x._connection, fetched, x)
-    return fetched
-
-
-def _shared_connection(x: object) -> Connection | None:
-    while x is not None and not isinstance(x, SharedMemory):
-        x = getattr(x, "base", None)
-    return x.memory.connection if x is not None and x.memory.connection.is_usable else None
-
-
-def run_on(operands: Iterable[Operand], work: Callable[[Connection], T]) -> T:
-    """Does the work on the connection that holds the operands, if one does."""
-    operands = list(operands)
-    owners = {x._connection for x in operands if isinstance(x, Array)}
-    if len(owners) > 1:
-        raise ConnectionLostError("one of these arrays is from a connection that has ended")
-    if owners:
-        return work(owners.pop())
-    return with_connection(work, is_disposable=not any(map(_shared_connection, operands)))
-
-
-def asarray(a: ArrayLike | Array, dtype: DTypeLike = None) -> Array:
-    """Puts an array on the GPU, unless it is there already. Integers become float64."""
-    x = operand_of(a)
-    wanted = supported(
-        np.dtype(dtype if dtype is not None else "d" if x.dtype.kind in "biu" else x.dtype)
-    )
-    if isinstance(x, Array):
-        return x if x.dtype == wanted else x.astype(wanted)
-    return with_connection(
-        lambda connection: resident_copy(connection, x, wanted), is_disposable=False
-    )
+    """Gives an array from the pool, which seldom needs the daemon."""
+    return _laid_out(allocate(connection, dtype.itemsize * math.prod(shape)), shape, dtype, layout)

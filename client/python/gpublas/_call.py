@@ -59,25 +59,18 @@ def _stride(array: Operand | None, layout: int) -> int | None:
     return leading_dimension(array, layout)
 
 
-def call(
-    connection: Connection,
-    family: str,
-    dtype: np.dtype[Any],
-    must_finish: bool = False,
-    **given: Any,
-) -> int:
-    """An array's stride is that of the array, unless it is given. An array that is not given is
-    NULL, and a letter may be given as a string. For a routine of LAPACK, this returns `info`."""
+def arguments_of(family: str, dtype: np.dtype[Any], given: dict[str, Any]) -> tuple[Any, list[Any]]:
+    """Gives the routine's function and its arguments after the handle. An array's stride is that of
+    the array, unless it is given. An array that is not given is NULL, and a letter may be given as
+    a string."""
     function, arguments = _bind(family, dtype.char)
-    info, array, elements = ctypes.c_int64(), None, 0
-    words: list[Any] = []
+    array, words = None, list[Any]()
     for kind, name in arguments:
         value = given.get(name)
         if name == "info":
-            words.append(ctypes.byref(info))
+            words.append(ctypes.byref(given[name]))
         elif kind == "a":
             array = value
-            elements += 0 if array is None else array.size
             words.append(None if array is None else ctypes.c_void_p(address_of(array)))
         elif kind in "sr":
             words.append(_scalar(given[name], dtype.char, kind == "r"))
@@ -85,8 +78,32 @@ def call(
             words.append(ctypes.c_int64(_stride(array, given.get("layout", 0)) or 0))
         else:
             words.append(ctypes.c_int64(ord(value) if isinstance(value, str) else given[name]))
-    if elements <= BRIEF_ELEMENTS:
+    return function, words
+
+
+def work_of(given: dict[str, Any]) -> int:
+    """Counts a call's elements. A product's arithmetic takes as long as moving some more."""
+    elements: int = sum(getattr(value, "size", 0) for value in given.values())
+    return elements + int(
+        given["c"].size * given["k"] // 64 if "k" in given and "c" in given else 0
+    )
+
+
+def call(
+    connection: Connection,
+    family: str,
+    dtype: np.dtype[Any],
+    must_finish: bool = False,
+    may_queue: bool = False,
+    **given: Any,
+) -> int:
+    """For a routine of LAPACK, this returns `info`."""
+    given["info"] = info = ctypes.c_int64()
+    function, words = arguments_of(family, dtype, given)
+    if may_queue:
+        connection.queue(function, words, work_of(given))
+    elif work_of(given) <= BRIEF_ELEMENTS:
         connection.call(function, *words)
     else:
-        connection.call_interruptibly(function, tuple(words), given, must_finish)
+        connection.call_interruptibly(function, words, given, must_finish)
     return info.value

@@ -2,7 +2,11 @@
 
 One connection lasts, and holds the user's resident and shared arrays. Work from host to host runs
 on a disposable one, which Ctrl-C can end at once. Only the main thread gets KeyboardInterrupt, so
-it has a disposable connection of its own."""
+it has a disposable connection of its own.
+
+Operations on resident arrays are queued on the lasting connection. Only those that need no memory
+are, so they fail only if the daemon does. The daemon skips all that follows a failure, which would
+leave stale values in arrays. So any such failure ends the connection."""
 
 from __future__ import annotations
 
@@ -10,15 +14,19 @@ import _thread
 import ctypes
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from . import _library
-from ._errors import ConnectionLostError, Error
+from ._errors import ConnectionLostError, Error, OutOfMemoryError
 from ._library import library
 
 T = TypeVar("T")
 Failure = tuple[type[Error], str] | None
+
+# Queued work is counted in elements. A wait for less than the first of these ends sooner than
+# anyone can press Ctrl-C. The second bounds the wait for room in the ring, which ignores signals.
+BRIEF_WORK, MOST_QUEUED_WORK = 1 << 26, 1 << 33
 
 
 class Connection:
@@ -26,6 +34,8 @@ class Connection:
         self.handle = self._queue = ctypes.c_void_p()
         self.is_disposable = is_disposable
         self.status = 0  # This becomes the status that has ended the connection.
+        self.pool: Any = None  # _pool.py keeps this.
+        self._cause, self._queued_work = "", 0
         self._process = os.getpid()
         self._lock = threading.Lock()
         self._unused: list[ctypes.c_void_p] = []
@@ -57,32 +67,96 @@ class Connection:
                 if self._unused:
                     free(self._queue, self._unused.pop())
 
+    def _explain(self, status: int, was_queued: bool) -> Failure:
+        """Call this with the lock held."""
+        if status == 0:
+            return None
+        kind, message = _library.last_error(status)
+        if status in _library.FATAL:
+            self.status, self._cause = status, message
+        elif was_queued:
+            self.status, self._cause = _library.LOST, f"a queued operation failed: {message}"
+            library.gpublas_cancel(self.handle)
+            return ConnectionLostError, self._cause
+        return kind, message
+
     def _call_now(
-        self, function: Any, arguments: tuple[Any, ...], is_wanted: list[bool]
+        self, function: Any, arguments: Sequence[Any], is_wanted: list[bool], is_sure: bool = False
     ) -> Failure:
         with self._lock:
-            status = function(self.handle, *arguments) if is_wanted else 0
-            error = _library.last_error(status) if status else None
-            if status in _library.FATAL:
-                self.status = status
+            has_queued, error = self._queued_work > 0, self._earlier_failure()
+            if has_queued and not (is_sure or error):
+                error = self._explain(library.gpublas_wait(self.handle), True)
+            if is_wanted and not error:
+                error = self._explain(function(self.handle, *arguments), has_queued and is_sure)
+                self._queued_work = 0
         self._free_unused()
         return error
 
-    def call(self, function: Any, *arguments: Any) -> None:
-        """Makes a brief call."""
+    def _earlier_failure(self) -> Failure:
+        if self.status == 0:
+            return None
+        return ConnectionLostError, f"the connection has ended: {self._cause or 'Ctrl-C ended it'}"
+
+    def call(self, function: Any, *arguments: Any, is_sure: bool = False) -> None:
+        """Makes a brief call. One that `is_sure` to succeed need not first wait for queued calls in
+        order to tell their failure from its own, which saves a round trip."""
         self._require_own_process()
-        if error := self._call_now(function, arguments, [True]):
+        if self._queued_work > BRIEF_WORK:
+            self.wait()
+        error = self._call_now(function, arguments, [True], is_sure)
+        if error and error[0] is OutOfMemoryError and _free_spare_memory():
+            error = self._call_now(function, arguments, [True])
+        if error:
             raise error[0](error[1])
 
-    def call_interruptibly(
-        self, function: Any, arguments: tuple[Any, ...], keep: object, must_finish: bool
-    ) -> None:
-        """A signal cannot interrupt the library, so another thread makes the call while this one
-        waits. On the lasting connection, an interrupted call runs on, and `keep` holds its arrays
-        until it ends. With `must_finish`, the exception waits for that."""
-        if threading.current_thread() is not threading.main_thread():
-            return self.call(function, *arguments)
+    def queue(self, function: Any, arguments: Sequence[Any], work: int) -> None:
+        """Starts a call on resident arrays, and does not wait for it."""
+        if self.is_disposable:
+            return self.call_interruptibly(function, arguments, None, False)
         self._require_own_process()
+        if self._queued_work > MOST_QUEUED_WORK:
+            self.wait()
+        with self._lock:
+            self._queued_work += work + 1
+            error = self._earlier_failure()
+            if not error and (status := function(self._queue, *arguments)):
+                error = self._explain_refusal(status)
+        if self._unused:
+            self._free_unused()
+        if error:
+            raise error[0](error[1])
+
+    def _explain_refusal(self, status: int) -> Failure:
+        """The library keeps the first failure among queued calls for the next wait. If that is this
+        call's own, it was refused before it was sent, and no array has come to harm."""
+        own = self._explain(status, False)
+        first = 0 if self.status else library.gpublas_wait(self.handle)
+        return own if not first or _library.last_error(first) == own else self._explain(first, True)
+
+    def wait(self) -> None:
+        """Waits for the queued calls."""
+        self._require_own_process()
+        self._call_in_thread(library.gpublas_wait, (), None, False)
+
+    def call_interruptibly(
+        self, function: Any, arguments: Sequence[Any], keep: object, must_finish: bool
+    ) -> None:
+        """On the lasting connection, an interrupted call runs on, and `keep` holds its arrays until
+        it ends. With `must_finish`, the exception waits for that."""
+        self._require_own_process()
+        try:
+            return self._call_in_thread(function, arguments, keep, must_finish)
+        except OutOfMemoryError:
+            if not _free_spare_memory():
+                raise
+        self._call_in_thread(function, arguments, keep, must_finish)
+
+    def _call_in_thread(
+        self, function: Any, arguments: Sequence[Any], keep: object, must_finish: bool
+    ) -> None:
+        """A signal cannot interrupt the library, so another thread makes the call while the main
+        one waits."""
         is_wanted, errors, running = [True], list[Failure](), threading.Lock()
 
         def work(_: object) -> None:
@@ -93,7 +167,10 @@ class Connection:
 
         running.acquire()
         try:
-            _thread.start_new_thread(work, (keep,))
+            if threading.current_thread() is threading.main_thread():
+                _thread.start_new_thread(work, (keep,))
+            else:
+                work(keep)
             running.acquire()
         except BaseException:
             is_wanted.clear()
@@ -119,6 +196,8 @@ class Connection:
 
 class Memory:
     """One allocation, which is freed when no array uses it any more."""
+
+    is_read_only = False
 
     def __init__(self, connection: Connection) -> None:
         self.connection, self.pointer = connection, ctypes.c_void_p()
@@ -147,6 +226,15 @@ def _start_afresh() -> None:
 
 
 os.register_at_fork(after_in_child=_start_afresh)
+
+
+def _free_spare_memory() -> bool:
+    """Gives the daemon the memory that is only kept for reuse, and says whether there was any."""
+    lasting = _connections.get((False, False))
+    if not (lasting and lasting.is_usable and lasting.pool and lasting.pool.trim()):
+        return False
+    lasting.wait()
+    return True
 
 
 def _find_or_connect(is_disposable: bool) -> tuple[Connection, bool]:

@@ -55,7 +55,7 @@ def attempt(work: Callable[[Solver], T], a: Host, dtype: DType) -> T | None:
     """Gives None after any trouble. Nothing may raise a floating-point warning of its own."""
     import numpy as np
 
-    from ._array import run_on
+    from ._copies import run_on
     from ._lapack import Solver
 
     try:
@@ -72,6 +72,13 @@ def offload(row: int, name: str, work: Callable[[Solver], T], a: Host, dtype: DT
         elapsed_ns = ctypes.c_int64(time.perf_counter_ns() - start_ns)
         hooks().gpublas_drop_in_count(row, name.encode(), elapsed_ns)
     return result
+
+
+def count_on_host(name: str, start_ns: int) -> None:
+    """Shows in the report, if there is one, that gpublas.linalg left a call to NumPy."""
+    if "GPUBLAS_REPORT_TABLE" in os.environ:
+        elapsed_ns = ctypes.c_int64(time.perf_counter_ns() - start_ns)
+        hooks().gpublas_drop_in_count_not_finite(2 * ROWS_EACH, name.encode(), elapsed_ns)
 
 
 def require_clear_rank(values: Any, rcond: float, epsilon: float) -> None:

@@ -13,6 +13,12 @@ class ArgumentError(Error, ValueError):
     __module__ = "gpublas"
 
 
+class IndexingError(ArgumentError, IndexError):
+    """An index or an axis is out of range, or is of the wrong kind."""
+
+    __module__ = "gpublas"
+
+
 class DTypeError(Error, TypeError):
     """The GPU cannot compute with elements of this type."""
 

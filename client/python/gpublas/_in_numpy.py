@@ -95,7 +95,8 @@ FUNCTIONS = list(dict.fromkeys(each.function for each in REPLACEMENTS.values()))
 
 
 def _fetch(result: Any, char: str) -> Any:
-    from ._array import Array, to_host
+    from ._array import Array
+    from ._copies import to_host
 
     if isinstance(result, Array):
         return to_host(result, dtype=np.dtype(char))

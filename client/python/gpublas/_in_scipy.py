@@ -97,7 +97,8 @@ def _tiny_like(x: Any, sizes: dict[int, int]) -> Any:
 
 
 def _shaped_like(ours: Any, model: Any) -> Any:
-    from ._array import Array, to_host
+    from ._array import Array
+    from ._copies import to_host
     from ._library import COLUMN_MAJOR, ROW_MAJOR
 
     if type(model) is tuple:

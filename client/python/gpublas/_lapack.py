@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._array import Array, copy_into, new, resident_copy, to_host
+from ._array import Array, new
 from ._call import call, layout_of, leading_dimension
 from ._connection import Connection
+from ._copies import copy_into, resident_copy, to_host
 from ._errors import Error, NotFiniteError
 from ._library import ADJOINT, LEFT, LOWER, NO_TRANSPOSE, NON_UNIT, ROW_MAJOR, UNIT, UPPER
 

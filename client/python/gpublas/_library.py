@@ -16,12 +16,14 @@ NON_UNIT, UNIT = 131, 132
 LEFT, RIGHT = 141, 142
 # These are the values of gpublas_type, by NumPy's character for the type.
 TYPES = {"f": 201, "d": 202, "F": 203, "D": 204}
+VIEW_TYPES = TYPES | dict(zip("lB?bhiHIL", range(210, 219), strict=True))
+ASCENDING, DESCENDING = 231, 232
 
-ARGUMENT, NO_DAEMON, LOST = 1, 8, 11
+ARGUMENT, NO_MEMORY, NO_DAEMON, LOST = 1, 4, 8, 11
 FATAL = range(LOST, 15)
 EXCEPTIONS: dict[int, type[_errors.Error]] = {
     **dict.fromkeys([ARGUMENT, 2, 3, 5], _errors.ArgumentError),
-    4: _errors.OutOfMemoryError,
+    NO_MEMORY: _errors.OutOfMemoryError,
     NO_DAEMON: _errors.NoDaemonError,
     **dict.fromkeys(FATAL, _errors.ConnectionLostError),
     15: _errors.NotFoundError,
@@ -66,13 +68,15 @@ def _texts(**lengths: int) -> list[tuple[str, type[ctypes.Array[ctypes.c_char]]]
 class MatrixDescription(ctypes.Structure):
     """This is gpublas_matrix."""
 
-    PUBLIC, VECTOR = 1, 2
+    PUBLIC, VECTOR, SHAPED, MOST_AXES = 1, 2, 4, 32
     _fields_ = (
         ("size", ctypes.c_size_t),
         *((name, ctypes.c_int) for name in ("type", "layout")),
         *((name, ctypes.c_int64) for name in ("rows", "cols", "ld")),
         ("flags", ctypes.c_uint32),
         *_texts(owner=72, name=72),
+        ("axes", ctypes.c_int64),
+        ("shape", ctypes.c_int64 * MOST_AXES),
     )
 
 

@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from ._array import Array, SharedMemory, asarray
+from ._array import Array, new
 from ._call import layout_of, leading_dimension
 from ._connection import Connection, Memory, with_connection
+from ._copies import SharedMemory, copy_into, operand_of
+from ._dtypes import dtype_of, type_constant
 from ._errors import ArgumentError, DTypeError
-from ._library import COLUMN_MAJOR, TYPES, Info, MatrixDescription, library
+from ._library import COLUMN_MAJOR, ROW_MAJOR, VIEW_TYPES, Info, MatrixDescription, library
+from ._shapes import dense_strides
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, DTypeLike
@@ -24,7 +27,10 @@ if TYPE_CHECKING:
 MADV_DOFORK = 11
 # A named matrix of each of these types opens with this dtype, and with this many parts on a last
 # axis.
-NAMED_TYPES = {code: (char, 1) for char, code in TYPES.items()} | {205: ("f", 4), 206: ("d", 4)}
+NAMED_TYPES = {code: (char, 1) for char, code in VIEW_TYPES.items()} | {
+    205: ("f", 4),
+    206: ("d", 4),
+}
 
 
 def info() -> dict[str, int | str]:
@@ -62,31 +68,48 @@ def _encoded(name: str) -> bytes:
     return os.fsencode(name)
 
 
-def publish(name: str, a: ArrayLike | Array, *, public: bool = False) -> None:
-    """Keeps a copy of a matrix or vector on the GPU after this program ends, until it is removed or
-    the daemon stops. With `public`, other users may open it as "USER/NAME"."""
-    x = asarray(a)
-    if x.ndim not in (1, 2):
-        raise ArgumentError(f"only a matrix or a vector can be named, and the shape is {x.shape}")
-    # Publishing makes the memory read-only, which must not happen to an array that is in use.
-    own = x.copy() if x is a else x
-    matrix = own[:, None] if own.ndim == 1 else own
-    layout = COLUMN_MAJOR if own.ndim == 1 else layout_of(matrix) or COLUMN_MAJOR
+def _description(x: Array, public: bool) -> MatrixDescription:
+    """An array that is no matrix or vector is described as one long row, with its shape beside."""
+    is_shaped = x.ndim not in (1, 2)
+    matrix = (
+        x._view((1, x.size), (0, x.itemsize)) if is_shaped else x[:, None] if x.ndim == 1 else x
+    )
+    layout = COLUMN_MAJOR if x.ndim == 1 else layout_of(matrix) or ROW_MAJOR
     about = MatrixDescription(
         ctypes.sizeof(MatrixDescription),
-        TYPES[own.dtype.char],
+        type_constant(x.dtype),
         layout,
         *matrix.shape,
         leading_dimension(matrix, layout),
-        MatrixDescription.PUBLIC * bool(public) | MatrixDescription.VECTOR * (own.ndim == 1),
     )
-    own._connection.call(
-        library.gpublas_publish, _encoded(name), own._memory.pointer, ctypes.byref(about)
+    about.flags = (
+        about.PUBLIC * bool(public) | about.VECTOR * (x.ndim == 1) | about.SHAPED * is_shaped
     )
+    about.axes, about.shape[: x.ndim] = x.ndim, x.shape
+    return about
+
+
+def publish(name: str, a: ArrayLike | Array, *, public: bool = False) -> None:
+    """Keeps a copy of an array on the GPU after this program ends, until it is removed or the
+    daemon stops. With `public`, other users may open it as "USER/NAME"."""
+    x = operand_of(a)
+    if x.ndim > MatrixDescription.MOST_AXES:
+        raise ArgumentError(f"a named array has at most 32 axes, and this one has {x.ndim}")
+
+    # Publishing makes a whole buffer read-only, so the copy gets one of its own.
+    def work(connection: Connection) -> None:
+        own = new(connection, x.shape, dtype_of(x.dtype), layout_of(x) if x.ndim == 2 else None)
+        copy_into(connection, own, x)
+        about = ctypes.byref(_description(own, public))
+        connection.call(
+            library.gpublas_publish, _encoded(name), ctypes.c_void_p(own._address), about
+        )
+
+    work(x._connection) if isinstance(x, Array) else with_connection(work, is_disposable=False)
 
 
 def open(name: str) -> Array:
-    """Gives a named matrix, read-only and with no copy. Quaternions have the shape (rows, cols,
+    """Gives a named array, read-only and with no copy. Quaternions have the shape (rows, cols,
     4)."""
     about = MatrixDescription(size=ctypes.sizeof(MatrixDescription))
 
@@ -98,10 +121,14 @@ def open(name: str) -> Array:
         return memory
 
     memory = with_connection(work, is_disposable=False)
+    memory.is_read_only = True
     if about.type not in NAMED_TYPES:
         raise DTypeError(f"{name} holds 16-bit numbers, which this package does not compute with")
     char, parts = NAMED_TYPES[about.type]
     dtype: np.dtype[Any] = np.dtype(char)
+    if about.flags & about.SHAPED:
+        shape = (*about.shape[: about.axes], *[parts][: parts - 1])
+        return Array(memory, memory.address, shape, dense_strides(shape, dtype.itemsize), dtype)
     step = dtype.itemsize * parts
     strides = (step, step * about.ld) if about.layout == COLUMN_MAJOR else (step * about.ld, step)
     whole = Array(

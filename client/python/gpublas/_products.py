@@ -3,26 +3,33 @@ the arithmetic, so a product may be larger than the GPU's memory."""
 
 from __future__ import annotations
 
+import ctypes
+import functools
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from ._array import (
-    Array,
-    copy_into,
+from ._array import Array, connection_of, uninitialised
+from ._call import arguments_of, call, layout_of, leading_dimension, work_of
+from ._connection import Connection
+from ._copies import (
+    asarray,
+    astype,
     is_readable,
     merged,
-    new,
     operand_of,
     resident_copy,
     run_on,
     supported,
     with_strides,
 )
-from ._call import call, layout_of, leading_dimension
-from ._connection import Connection
+from ._dtypes import FLOATING, promoted
 from ._errors import ArgumentError, DTypeError
 from ._library import NO_TRANSPOSE, ROW_MAJOR, TRANSPOSE
+from ._map import assign, unary
+from ._pool import allocate
+from ._reductions import reduce
+from ._shapes import Shape, dense_strides
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -36,7 +43,7 @@ def _readable(connection: Connection, x: Operand, dtype: DType) -> Operand:
     if x.dtype == dtype and is_readable(x):
         return x
     if isinstance(x, Array):
-        return resident_copy(connection, x, dtype)
+        return astype(x, dtype)
     converted = x.astype(dtype, order="K")
     return converted if is_readable(converted) else np.ascontiguousarray(converted)
 
@@ -70,8 +77,9 @@ def _arguments(a: Operand, b: Operand, c: Operand) -> dict[str, Any]:
 def _multiply(
     connection: Connection, a: Operand, b: Operand, c: Operand, must_finish: bool
 ) -> None:
+    may_queue = all(isinstance(x, Array) for x in (a, b, c))
     if c.ndim == 2:
-        call(connection, "gemm", c.dtype, must_finish, **_arguments(a, b, c))
+        call(connection, "gemm", c.dtype, must_finish, may_queue, **_arguments(a, b, c))
         return
     flat = [x for x in (merged(each, c.ndim - 2) for each in (a, b, c)) if x is not None]
     if len(flat) < 3:
@@ -86,6 +94,7 @@ def _multiply(
         "gemm_batched",
         c.dtype,
         must_finish,
+        may_queue,
         batch_count=len(flat[2]),
         **strides,
         **_arguments(*flat),
@@ -107,6 +116,8 @@ def _check_out(out: object, shape: tuple[int, ...], dtype: DType) -> None:
         raise DTypeError(f"out is of {out.dtype}, which cannot hold a product of {dtype}")
     if isinstance(out, np.ndarray) and not out.flags.writeable:
         raise ArgumentError("out is read-only")
+    if isinstance(out, Array):
+        out._require_writable()
 
 
 def _stack_shape(a: Operand, b: Operand, shapes: str) -> tuple[int, ...]:
@@ -120,13 +131,65 @@ def _stack_shape(a: Operand, b: Operand, shapes: str) -> tuple[int, ...]:
         raise ArgumentError(f"cannot multiply {shapes}: the stacks do not match") from None
 
 
-def matmul(a: ArrayLike | Array, b: ArrayLike | Array, out: Host | Array | None = None) -> Any:
+class _Unplaced:
+    """Stands for the memory of arrays of which only the shapes and strides matter."""
+
+    connection = None
+
+
+@functools.lru_cache(256)
+def _prepared(dtype: DType, *forms: tuple[Shape, Shape]) -> tuple[Any, ...] | None:
+    """Prepares the product of two resident matrices or vectors, if gemm can read them as they are.
+    An iterative solver makes the same one thousands of times."""
+    nowhere: Any = _Unplaced
+    a, b = (Array(nowhere, 1, shape, strides, dtype) for shape, strides in forms)
+    shape = a.shape[:-1] + b.shape[1:]
+    a, b = a if a.ndim == 2 else a[None], b if b.ndim == 2 else b[:, None]
+    if a.shape[1] != len(b) or not (is_readable(a) and is_readable(b)):
+        return None
+    sizes = len(a), b.shape[1]
+    given = _arguments(a, b, Array(nowhere, 1, sizes, dense_strides(sizes, a.itemsize), dtype))
+    function, words = arguments_of("gemm", dtype, given)
+    slots = [i for i, word in enumerate(words) if isinstance(word, ctypes.c_void_p)]
+    result = shape, dense_strides(shape, a.itemsize), given["c"].nbytes
+    return function, words, slots, work_of(given), result
+
+
+def _simple_product(a: Array, b: Array) -> Array | None:
+    if a.dtype != b.dtype or not (0 < a.ndim <= 2 and 0 < b.ndim <= 2):
+        return None
+    if a.ndim == 1 and a.shape == b.shape:
+        return reduce("dot", (0,), unary("conj", a) if a.dtype.kind == "c" else a, b)
+    plan = a.dtype in FLOATING and _prepared(a.dtype, (a.shape, a.strides), (b.shape, b.strides))
+    if not plan:
+        return None
+    function, template, slots, work, (shape, strides, size_bytes) = plan
+    block, words = allocate(connection_of(a, b), size_bytes), template.copy()
+    for slot, address in zip(slots, (a._address, b._address, block.address), strict=True):
+        words[slot] = ctypes.c_void_p(address)
+    a._connection.queue(function, words, work)
+    return Array(block, block.address, shape, strides, a.dtype)
+
+
+def _integer_product(a: Operand, b: Operand, shape: Shape, dtype: DType) -> Array:
+    """cuBLAS has no integers, so each element is a dot product of its own."""
+    rows, columns = asarray(a, dtype)[..., None, :], asarray(b, dtype).mT[..., None, :, :]
+    terms = (*shape, a.shape[-1])
+    return reduce("dot", (len(shape),), rows._broadcast(terms), columns._broadcast(terms))
+
+
+def matmul(a: ArrayLike | Array, b: ArrayLike | Array, /, out: Host | Array | None = None) -> Any:
     """Gives `a @ b`, by NumPy's rules. The result is resident if an operand is."""
+    if out is None and isinstance(a, Array) and isinstance(b, Array):
+        if (simple := _simple_product(a, b)) is not None:
+            return simple
     left, right = operand_of(a), operand_of(b)
     shapes = f"{left.shape} by {right.shape}"
     if left.ndim == 0 or right.ndim == 0:
         raise ArgumentError(f"cannot multiply {shapes}: a scalar is not a matrix")
-    dtype = supported(np.result_type(left.dtype, right.dtype))
+    has_resident = Array in (type(left), type(right))
+    dtype = np.result_type(left.dtype, right.dtype)
+    dtype = promoted(dtype) if has_resident else supported(dtype)
     # A vector becomes a matrix of one row or column, and that axis is dropped from the result.
     is_vector = left.ndim == 1, right.ndim == 1
     added = (..., *(None if each else slice(None) for each in is_vector))
@@ -142,22 +205,23 @@ def matmul(a: ArrayLike | Array, b: ArrayLike | Array, out: Host | Array | None 
             dtype,
         )
         target = operand_of(out)[added]
-    is_resident = isinstance(target, Array) or (
-        out is None and not all(is_vector) and Array in (type(left), type(right))
-    )
+    is_resident = isinstance(target, Array) or (out is None and has_resident)
     is_direct = (
         target is not None
         and target.dtype == dtype
+        and dtype in FLOATING
         and is_readable(target)
         and not (_overlaps(target, left) or _overlaps(target, right))
     )
 
     def work(connection: Connection) -> Operand:
         c: Operand
+        if dtype not in FLOATING:
+            return _integer_product(left, right, shape, dtype)
         if is_direct and target is not None:
             c = target
         else:
-            c = new(connection, shape, dtype) if is_resident else np.empty(shape, dtype)
+            c = uninitialised(connection, shape, dtype) if is_resident else np.empty(shape, dtype)
         if c.size > 0:
             factors = [_broadcast(_readable(connection, x, dtype), stack) for x in (left, right)]
             _multiply(connection, factors[0], factors[1], c, is_direct and not is_resident)
@@ -167,7 +231,7 @@ def matmul(a: ArrayLike | Array, b: ArrayLike | Array, out: Host | Array | None 
     if out is None:
         return product[dropped][()] if isinstance(product, np.ndarray) else product[dropped]
     if isinstance(target, Array) and not is_direct:
-        copy_into(target._connection, target, product)
+        assign(target, product)
     elif isinstance(target, np.ndarray) and not is_direct:
         target[...] = product
     return out
@@ -204,7 +268,11 @@ def qgemm(
 
     def work(connection: Connection) -> Operand:
         is_resident = Array in (type(left), type(right))
-        c = new(connection, (m, n, 4), dtype) if is_resident else np.empty((m, n, 4), dtype)
+        c = (
+            uninitialised(connection, (m, n, 4), dtype)
+            if is_resident
+            else np.empty((m, n, 4), dtype)
+        )
         call(
             connection,
             "qgemm",

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._array import Array, to_host
+from ._array import Array
+from ._copies import to_host
 from ._drop_in import Declined, require_clear_rank
 from ._lapack import Solver
 from ._library import ADJOINT, NO_TRANSPOSE, TRANSPOSE

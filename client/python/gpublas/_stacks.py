@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._array import Array, copy_into, new, operand_of, resident_copy, run_on, to_host
+from ._array import Array, uninitialised
 from ._connection import Connection
+from ._copies import copy_into, operand_of, resident_copy, run_on, to_host
+from ._drop_in import count_on_host
 from ._errors import AccuracyError, ArgumentError, DTypeError, NotFiniteError
 from ._lapack import LinAlgError, Solver
 from ._library import TYPES
@@ -58,13 +61,11 @@ class Problem:
         self,
         work: Callable[..., Sequence[Any]],
         in_numpy: Callable[..., Sequence[Any]],
-        on_host: bool = False,
         resident: int = 3,
     ) -> list[Any]:
         """`work` takes a Solver and one matrix of each operand, and `in_numpy` the whole operands.
-        If an operand is resident, so are this many of the first results, unless `on_host` is
-        set."""
-        if on_host or not any(isinstance(x, Array) for x in self.operands):
+        If an operand is resident, so are this many of the first results."""
+        if not any(isinstance(x, Array) for x in self.operands):
             resident = 0
 
         def solve_all(connection: Connection) -> list[Any]:
@@ -73,9 +74,12 @@ class Problem:
                     return self._solve(connection, work, resident)
             except (NotFiniteError, AccuracyError):
                 pass
+            start_ns = time.perf_counter_ns()
             results = in_numpy(*map(np.asarray, self._arguments))
+            if all(x.size > 0 for x in self._arguments):
+                count_on_host("gpublas.linalg", start_ns)
             return [
-                resident_copy(connection, x, x.dtype) if i < resident else x
+                resident_copy(connection, np.asarray(x), x.dtype) if i < resident else x
                 for i, x in enumerate(results)
             ]
 
@@ -113,7 +117,7 @@ class Problem:
             ]
         if not self._stack and isinstance(parts[0], Array) and parts[0].dtype == dtype:
             return parts[0]
-        whole = new(connection, shape, dtype)
+        whole = uninitialised(connection, shape, dtype)
         for index, part in zip(np.ndindex(self._stack), parts, strict=True):
-            copy_into(connection, whole[index], part)
+            copy_into(connection, whole[index], operand_of(part))
         return whole

@@ -1,23 +1,30 @@
-"""The functions of numpy.linalg on the GPU, with NumPy's arguments and results.
+"""The functions of numpy.linalg on the GPU, which are also the array API's `linalg` extension.
 
-Each takes NumPy arrays or resident ones, and stacks of matrices as NumPy does. Its matrices and
-vectors are resident if an input is. As in NumPy, the work is done in double precision. An input
-that is empty or not finite, or whose result overflows, is left to NumPy itself."""
+Each takes NumPy arrays or resident ones, and stacks of matrices as NumPy does. The results of a
+solve or a decomposition are resident if an input is, and those of the others always are. As in
+NumPy, a solve or a decomposition is done in double precision. An input that is empty or not finite,
+or whose result overflows, is left to NumPy itself."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.linalg import LinAlgError
 
-from . import _lapack
-from ._array import Array, asarray, operand_of, run_on, to_host
+from . import _lapack, _products, _reductions
+from ._array import Array
 from ._connection import Connection, with_connection
+from ._contractions import cross, diagonal, outer, tensordot, trace, vecdot, vector_norm
+from ._copies import asarray, astype, operand_of, run_on, to_host
+from ._creation import eye
+from ._elementwise import imag, real
 from ._errors import ArgumentError
 from ._lapack import Solver
 from ._library import ADJOINT, NO_TRANSPOSE, TRANSPOSE
+from ._manipulation import contiguous_copy, matrix_transpose
 from ._stacks import Problem, result_type
 
 if TYPE_CHECKING:
@@ -35,7 +42,9 @@ __all__ = [
     "LinAlgError",
     "cho_factor",
     "cholesky",
+    "cross",
     "det",
+    "diagonal",
     "eig",
     "eigh",
     "eigvals",
@@ -43,13 +52,22 @@ __all__ = [
     "inv",
     "lstsq",
     "lu_factor",
+    "matmul",
+    "matrix_norm",
+    "matrix_power",
     "matrix_rank",
+    "matrix_transpose",
+    "outer",
     "pinv",
     "qr",
     "slogdet",
     "solve",
     "svd",
     "svdvals",
+    "tensordot",
+    "trace",
+    "vecdot",
+    "vector_norm",
 ]
 
 
@@ -105,21 +123,18 @@ def inv(a: Input) -> Any:
 
 
 def slogdet(a: Input) -> SlogdetResult:
-    """Gives the determinant's sign and the logarithm of its size, on the host."""
-    return SlogdetResult(
-        *Problem(a, square=True).run(Solver.slogdet, np.linalg.slogdet, on_host=True)
-    )
+    """Gives the determinant's sign and the logarithm of its size."""
+    return SlogdetResult(*Problem(a, square=True).run(Solver.slogdet, np.linalg.slogdet))
 
 
 def det(a: Input) -> Any:
-    """Gives the determinant, on the host. For a large matrix it often overflows, and `slogdet` does
-    not."""
+    """Gives the determinant. For a large matrix it often overflows, and `slogdet` does not."""
 
     def work(s: Solver, a: Operand) -> list[Any]:
         sign, logarithm = s.slogdet(a)
         return [sign * np.exp(logarithm)]
 
-    return Problem(a, square=True).run(work, lambda a: [np.linalg.det(a)], on_host=True)[0]
+    return Problem(a, square=True).run(work, lambda a: [np.linalg.det(a)])[0]
 
 
 def _adjoint(a: Any) -> Any:
@@ -186,7 +201,11 @@ def _eig(a: Input, with_vectors: bool, in_numpy: Callable[..., Any]) -> list[Any
             v = v.astype(w.dtype)
         return [w.real if stays_real else w, v][: 1 + with_vectors]
 
-    return problem.run(work, in_numpy)
+    results = problem.run(work, in_numpy)
+    if not isinstance(results[0], Array):
+        return results
+    # The array API wants complex results, whatever their values.
+    return [astype(x, np.promote_types(x.dtype, "F"), copy=False) for x in results]
 
 
 def _numpy_gives_reals() -> bool:
@@ -271,11 +290,12 @@ def pinv(
     rtol: ArrayLike | None | type[_NotGiven] = _NotGiven,
 ) -> Any:
     """Gives the pseudo-inverse. Singular values up to `rcond` times the largest count as 0. The
-    default is 1e-15. `rtol` means the same, but None there stands for max(m, n) times epsilon."""
+    default is 1e-15. `rtol` means the same, but None there stands for max(m, n) times epsilon,
+    which is also the default for a resident array."""
     matrix = operand_of(a)
     if rcond is not None and rtol is not _NotGiven:
         raise ArgumentError("`rtol` and `rcond` can't be both set.")
-    if rtol is None:
+    if rtol is None or (rtol is _NotGiven and isinstance(matrix, Array)):
         rtol = max(matrix.shape[-2:], default=0) * np.finfo(result_type(matrix)).eps
     cut_off = np.asarray(
         rcond if rcond is not None else 1e-15 if rtol is _NotGiven else rtol, float
@@ -295,17 +315,53 @@ def matrix_rank(
     rtol: ArrayLike | None = None,
 ) -> Any:
     """Counts the singular values above `tol`, or above `rtol` times the largest. The default for
-    that is max(m, n) times epsilon. The result is on the host."""
+    that is max(m, n) times epsilon."""
     matrix = operand_of(A)
     if tol is not None and rtol is not None:
         raise ArgumentError("`tol` and `rtol` can't be both set.")
+    xp: Any = _reductions if isinstance(matrix, Array) else np
     if matrix.ndim < 2:
-        return int(np.asarray(matrix).any())
-    s = np.asarray(svd(matrix, compute_uv=False, hermitian=hermitian))
-    if tol is None:
-        relative = max(matrix.shape[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol
-        tol = s.max(axis=-1, initial=0) * np.asarray(relative)
-    return np.count_nonzero(s > np.asarray(tol)[..., None], axis=-1)
+        return int(bool(xp.any(matrix)))
+    s = svd(matrix, compute_uv=False, hermitian=hermitian)
+    if tol is not None:
+        return xp.count_nonzero(s > operand_of(tol)[..., None], axis=-1)
+    relative = max(matrix.shape[-2:]) * np.finfo(s.dtype).eps if rtol is None else rtol
+    return xp.count_nonzero(s > s[..., :1] * operand_of(relative)[..., None], axis=-1)
+
+
+def matmul(x1: Input, x2: Input, /) -> Any:
+    """Gives `x1 @ x2`, as gpublas.matmul does."""
+    return _products.matmul(x1, x2)
+
+
+def matrix_norm(
+    x: Input, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] = "fro"
+) -> Array:
+    """Gives the norm of each matrix."""
+    (matrix,) = Problem(_reductions.floating(x)).operands
+    if ord == "fro":
+        norm = vector_norm(matrix, axis=(-2, -1))
+    elif ord == "nuc":
+        norm = vector_norm(svdvals(matrix), axis=-1, ord=1)
+    elif ord in (2, -2):
+        norm = vector_norm(svdvals(matrix), axis=-1, ord=ord * math.inf)
+    elif ord in (1, -1, math.inf, -math.inf):
+        sums = vector_norm(matrix, axis=-1 if math.isinf(ord) else -2, ord=1)
+        norm = vector_norm(sums, axis=-1, ord=ord * math.inf)
+    else:
+        raise ArgumentError(f"ord is {ord!r}, must be 'fro', 'nuc', or 1, 2 or inf with any sign")
+    return norm[..., None, None] if keepdims else norm
+
+
+def matrix_power(a: Input, n: int) -> Array:
+    """Gives each matrix to a whole power, by repeated squaring."""
+    (matrix,) = Problem(asarray(a), square=True).operands
+    if n == 0:
+        return contiguous_copy(eye(matrix.shape[-1], dtype=matrix.dtype)._broadcast(matrix.shape))
+    power = base = asarray(inv(matrix) if n < 0 else matrix)
+    for bit in f"{abs(n):b}"[1:]:
+        power = power @ power @ base if bit == "1" else power @ power
+    return power.copy() if power is a else power
 
 
 class _Factors:
@@ -338,9 +394,10 @@ class _Factors:
             )
         _require_rows(self._factors, len(given))
         if given.dtype.kind == "c" and self.dtype.kind != "c":
-            parts = np.asarray(given)
-            x = self._solve(parts.real, work) + 1j * self._solve(parts.imag, work)
-            return asarray(x) if isinstance(given, Array) else x
+            parts = (
+                (real(given), imag(given)) if isinstance(given, Array) else (given.real, given.imag)
+            )
+            return self._solve(parts[0], work) + 1j * self._solve(parts[1], work)
         x = run_on([self._factors, given], lambda _: work(self._solver.copy(given)))
         return x if isinstance(given, Array) else to_host(x)
 

@@ -5,6 +5,7 @@
 #include "server/backend/cpu/kernels.h"
 #include "server/backend/cpu/lapack.h"
 #include "server/backend/cpu/openblas.h"
+#include "server/backend/cpu/views.h"
 #include "server/util/worker.h"
 
 #include <malloc.h>
@@ -131,6 +132,8 @@ void cpu_run_now(const primitive *p)
 {
     if (is_for_openblas(p))
         openblas_run(p);
+    else if (primitive_kind_of(p) == OP_KIND_VIEW)
+        cpu_views_run(p);
     else
         cpu_kernel_run(p);
 }

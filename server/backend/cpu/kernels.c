@@ -99,6 +99,7 @@ ALWAYS_INLINE void run(const primitive *p, element_type type)
         return;
         PLAN_OPS(AS_CASE)
         BLAS_OPS(AS_CASE)
+        VIEW_OPS(AS_CASE)
         abort();
     }
 }

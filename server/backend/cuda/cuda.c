@@ -54,6 +54,8 @@ static status cuda_supports(backend *self, const primitive *p, failure *error)
 static int64_t cuda_scratch_bytes(backend *self, const primitive *p)
 {
     (void)self;
+    if (primitive_kind_of(p) == OP_KIND_VIEW)
+        return kernel_view_scratch_bytes(p);
     return p->is_emulated              ? emulated_gemm_scratch_bytes(p)
            : primitive_is_reduction(p) ? KERNEL_SCRATCH_BYTES
                                        : 0;

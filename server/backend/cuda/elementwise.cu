@@ -27,6 +27,7 @@ template <element_type TYPE, bool IS_RARE> __global__ void elementwise(const pri
         ELEMENTWISE_OPS(AS_LOOP)
         PLAN_OPS(AS_CASE)
         BLAS_OPS(AS_CASE)
+        VIEW_OPS(AS_CASE)
         REDUCTION_OPS(AS_CASE)
         return;
     }

@@ -48,6 +48,20 @@ typedef struct {
 bool kernel_small_gemms(cudaStream_t stream, const primitive *items, int count,
                         batch_mailbox *mailbox, unsigned *blocks_done, int64_t sequence);
 
+/* These three run the operations on views. The sort returns CUB's own error, which may not be the
+ * thread's last. */
+void kernel_map_view(cudaStream_t stream, const primitive *p);
+void kernel_reduce_view(cudaStream_t stream, const primitive *p);
+cudaError_t kernel_sort_view(cudaStream_t stream, const primitive *p);
+
+/* A reduction or a scan splits its axis among blocks, and keeps their results in its scratch. Only
+ * a large one is split finely enough to need more than its stream has. */
+static inline int64_t kernel_view_scratch_bytes(const primitive *p)
+{
+    const bool is_large = p->op == OP_REDUCE && p->m * p->n > 1 && p->m * p->n * p->k > 1 << 23;
+    return is_large ? 2 * MIB : (int64_t)KERNEL_SCRATCH_BYTES;
+}
+
 /* Queues any copy, with any alignment, between arrays in device or pinned memory. */
 void kernel_copy(cudaStream_t stream, const strided_copy *c);
 

@@ -8,17 +8,30 @@
 
 constexpr int BLOCK_THREADS = 256;
 
-/* Calls `body` with a value whose type holds `type` as a constant. */
+/* Calls `body` with a value whose type holds `type` as a constant. It must be one of TYPES. */
+template <element_type... TYPES, typename F> void with_one_of(element_type type, F body)
+{
+    ((type == TYPES ? body(std::integral_constant<element_type, TYPES>{}) : void()), ...);
+}
+
 template <typename F> void with_type(element_type type, F body)
 {
-    if (type == TYPE_F32)
-        body(std::integral_constant<element_type, TYPE_F32>{});
-    else if (type == TYPE_F64)
-        body(std::integral_constant<element_type, TYPE_F64>{});
-    else if (type == TYPE_C64)
-        body(std::integral_constant<element_type, TYPE_C64>{});
-    else
-        body(std::integral_constant<element_type, TYPE_C128>{});
+    with_one_of<TYPE_F32, TYPE_F64, TYPE_C64, TYPE_C128>(type, body);
+}
+
+template <typename F> void with_view_type(element_type type, F body)
+{
+    with_one_of<TYPE_BOOL, TYPE_I8, TYPE_I16, TYPE_I32, TYPE_I64, TYPE_U8, TYPE_U16, TYPE_U32,
+                TYPE_U64, TYPE_F32, TYPE_F64, TYPE_C64, TYPE_C128>(type, body);
+}
+
+/* Gives the least power of two that is at least `count`, but no more than `most`. */
+inline unsigned threads_for(int64_t count, int64_t most)
+{
+    unsigned threads = 1;
+    while (threads < count && 2 * threads <= most)
+        threads *= 2;
+    return threads;
 }
 
 /* Runs body(i, j) on this thread's share of a matrix. A grid of one thread takes it all, in order.

@@ -187,6 +187,7 @@ void kernel_reduce(cudaStream_t stream, const primitive *p)
         case OP_ASUM:
             PLAN_OPS(AS_CASE)
             BLAS_OPS(AS_CASE)
+            VIEW_OPS(AS_CASE)
             ELEMENTWISE_OPS(AS_CASE)
             abort();
         }

@@ -150,6 +150,11 @@ status stream_launch(cuda_context *c, cudaStream_t cuda, cublasHandle_t blas, co
         if (!is_cublas)
             kernel_elementwise(cuda, p);
         break;
+    case OP_KIND_VIEW:
+        if (p->op == OP_ARGSORT)
+            return context_check(c, kernel_sort_view(cuda, p), "sorting", error);
+        (primitive_has(p, TRAIT_WHOLE_AXIS) ? kernel_reduce_view : kernel_map_view)(cuda, p);
+        break;
     case OP_KIND_BLAS:
     case OP_KIND_PLAN:
         assert(is_cublas);

@@ -1,0 +1,130 @@
+/* The kernels of map, cast, where, gather and scatter. */
+#include "server/backend/cuda/launch.cuh"
+#include "server/backend/views/map.h"
+
+namespace
+{
+
+/* A thread reads this many elements before it writes any, which keeps more loads in flight. */
+constexpr int ELEMENTS_AT_ONCE = 4;
+
+/* Calls read(i, j, k) for this thread's elements, and write(i, j, k, what was read). The grid
+ * covers the last axis, which the plan has cut to at most 2^30 elements. */
+template <int COUNT, typename Read, typename Write>
+__device__ void for_own_view_elements(const primitive &p, Read read, Write write)
+{
+    const int first = static_cast<int>(blockIdx.x * blockDim.x * COUNT + threadIdx.x);
+    const int apart = static_cast<int>(blockDim.x), length = static_cast<int>(p.k);
+#pragma unroll 1
+    for (int64_t i = blockIdx.z * blockDim.z + threadIdx.z; i < p.m; i += gridDim.z * blockDim.z) {
+#pragma unroll 1
+        for (int64_t j = blockIdx.y * blockDim.y + threadIdx.y; j < p.n;
+             j += gridDim.y * blockDim.y) {
+            decltype(read(i, j, 0)) held[COUNT] = {};
+#pragma unroll
+            for (int n = 0; n < COUNT; n++)
+                if (first + n * apart < length)
+                    held[n] = read(i, j, first + n * apart);
+#pragma unroll
+            for (int n = 0; n < COUNT; n++)
+                if (first + n * apart < length)
+                    write(i, j, first + n * apart, held[n]);
+        }
+    }
+}
+
+struct two_numbers {
+    number x, y;
+};
+
+template <element_type TYPE, bool COSTLY, int COUNT>
+__global__ void __launch_bounds__(BLOCK_THREADS) map(const __grid_constant__ primitive p)
+{
+    for_own_view_elements<COUNT>(
+        p,
+        [&](int64_t i, int64_t j, int64_t k) {
+            return two_numbers{map_input(&p, 0, i, j, k, TYPE), map_input(&p, 1, i, j, k, TYPE)};
+        },
+        [&](int64_t i, int64_t j, int64_t k, const two_numbers &in) {
+            const auto function = static_cast<map_function>(p.function);
+            map_output(&p, i, j, k, map_value(function, COSTLY, in.x, in.y, TYPE), TYPE);
+        });
+}
+
+template <element_type TYPE>
+__global__ void __launch_bounds__(BLOCK_THREADS) cast(const __grid_constant__ primitive p)
+{
+    for_own_view_elements<1>(
+        p, [&](int64_t i, int64_t j, int64_t k) { return view_load(&p, 0, i, j, k, TYPE); },
+        [&](int64_t i, int64_t j, int64_t k, const number &x) {
+            cast_output(&p, i, j, k, x, TYPE);
+        });
+}
+
+/* These three only move elements, so one type stands for all of its size. */
+template <element_type TYPE>
+__global__ void __launch_bounds__(BLOCK_THREADS) move_elements(const __grid_constant__ primitive p)
+{
+    for_own_view_elements<ELEMENTS_AT_ONCE>(
+        p,
+        [&](int64_t i, int64_t j, int64_t k) {
+            return p.op == OP_WHERE         ? where_input(&p, i, j, k, TYPE)
+                   : p.op == OP_VIEW_GATHER ? gather_input(&p, i, j, k, TYPE)
+                                            : view_load(&p, 0, i, j, k, TYPE);
+        },
+        [&](int64_t i, int64_t j, int64_t k, const number &x) {
+            if (p.op == OP_WHERE)
+                view_store(&p, 3, i, j, k, TYPE, x);
+            else if (p.op == OP_VIEW_GATHER)
+                view_store(&p, 2, i, j, k, TYPE, x);
+            else
+                scatter_output(&p, i, j, k, x, TYPE);
+        });
+}
+
+/* If an input is transposed, a block covers 8 rows or more, so that it uses whole sectors of it. */
+void launch(void (*kernel)(primitive), int count, cudaStream_t stream, const primitive &p)
+{
+    constexpr int64_t MOST_BLOCKS = 65535, MOST_DEPTH = 64; /* CUDA's limits */
+    bool is_transposed = false;
+    for (const auto &strides : p.view_strides)
+        is_transposed |= p.n >= 8 && llabs(strides[1]) == 1 && llabs(strides[2]) > 1;
+    dim3 block;
+    block.x = threads_for(divide_up(p.k, count), is_transposed ? 32 : BLOCK_THREADS);
+    block.y = threads_for(p.n, BLOCK_THREADS / block.x);
+    block.z = threads_for(p.m, min64(BLOCK_THREADS / block.x / block.y, MOST_DEPTH));
+    const dim3 grid(divide_up(p.k, int64_t{block.x} * count),
+                    min64(divide_up(p.n, block.y), MOST_BLOCKS),
+                    min64(divide_up(p.m, block.z), MOST_BLOCKS));
+    kernel<<<grid, block, 0, stream>>>(p);
+}
+
+template <element_type TYPE> void launch_map(cudaStream_t stream, const primitive &p)
+{
+    /* A complex number is large enough by itself. */
+    constexpr int COUNT = TYPE == TYPE_C64 || TYPE == TYPE_C128 ? 1 : ELEMENTS_AT_ONCE;
+    if (p.op == OP_CAST)
+        launch(cast<TYPE>, 1, stream, p);
+    else if (map_traits(static_cast<map_function>(p.function)) & IS_COSTLY)
+        launch(map<TYPE, true, 1>, 1, stream, p);
+    else
+        launch(map<TYPE, false, COUNT>, COUNT, stream, p);
+}
+
+} // namespace
+
+void kernel_map_view(cudaStream_t stream, const primitive *p)
+{
+    if (p->op == OP_MAP || p->op == OP_CAST) {
+        with_view_type(p->type, [=](auto type) { launch_map<decltype(type)::value>(stream, *p); });
+        return;
+    }
+    const int64_t bytes = type_bytes(p->type);
+    launch(p->type == TYPE_BOOL ? move_elements<TYPE_BOOL>
+           : bytes == 1         ? move_elements<TYPE_U8>
+           : bytes == 2         ? move_elements<TYPE_U16>
+           : bytes == 4         ? move_elements<TYPE_U32>
+           : bytes == 8         ? move_elements<TYPE_U64>
+                                : move_elements<TYPE_C128>,
+           ELEMENTS_AT_ONCE, stream, *p);
+}

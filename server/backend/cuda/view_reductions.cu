@@ -1,0 +1,239 @@
+/* The kernels of reduce and scan. Neither uses atomics, so a call gives the same bits each time. */
+#include "server/backend/cuda/launch.cuh"
+#include "server/backend/views/reduce.h"
+
+#include <cub/block/block_scan.cuh>
+
+namespace
+{
+
+/* This many blocks fill a large GPU. With fewer rows, the last axis is split into parts. */
+constexpr int64_t ENOUGH_BLOCKS = 2048;
+constexpr int ELEMENTS_AT_ONCE = 4;
+
+/* Whether a row's neighbour is closer in memory than its own next element. */
+bool rows_interleave(const primitive &p)
+{
+    const int64_t across = llabs(p.view_strides[0][1]), along = llabs(p.view_strides[0][2]);
+    return p.n > 1 && across != 0 && across < along;
+}
+
+/* A partial result as it is kept in memory, in the widest type of its kind. */
+struct kept_partial {
+    alignas(16) char value[16];
+    int64_t index;
+};
+
+__device__ element_type widest(element_type type)
+{
+    return type_is_integer(type) ? TYPE_U64 : type;
+}
+
+template <element_type TYPE> __device__ void keep(kept_partial &to, const partial &from)
+{
+    number_store(to.value, 0, widest(TYPE), from.value);
+    to.index = from.index;
+}
+
+template <element_type TYPE> __device__ partial recall(const kept_partial &from)
+{
+    return partial{number_load(from.value, 0, widest(TYPE)), from.index};
+}
+
+/* A block reduces one part of each of BLOCK_THREADS / `lanes` rows, with `lanes` threads each. The
+ * threads of a warp go along a row, or across the rows if those interleave. */
+struct reduce_shape {
+    unsigned lanes;
+    bool goes_across;
+    int64_t parts, part_length;
+    bool is_second_pass; /* It reduces the parts' results, which are in the scratch. */
+};
+
+template <element_type TYPE, reduction WHICH>
+__device__ partial reduce_lane(const primitive &p, int64_t i, int64_t j, int64_t k, int64_t end,
+                               int64_t apart)
+{
+    partial result = partial_of_element(&p, WHICH, i, j, k, TYPE);
+    for (k += apart; k + (ELEMENTS_AT_ONCE - 1) * apart < end; k += ELEMENTS_AT_ONCE * apart) {
+        partial held[ELEMENTS_AT_ONCE];
+#pragma unroll
+        for (int n = 0; n < ELEMENTS_AT_ONCE; n++)
+            held[n] = partial_of_element(&p, WHICH, i, j, k + n * apart, TYPE);
+        const partial four = partial_combine(WHICH, partial_combine(WHICH, held[0], held[1], TYPE),
+                                             partial_combine(WHICH, held[2], held[3], TYPE), TYPE);
+        result = partial_combine(WHICH, result, four, TYPE);
+    }
+#pragma unroll 1
+    for (; k < end; k += apart)
+        result = partial_combine(WHICH, result, partial_of_element(&p, WHICH, i, j, k, TYPE), TYPE);
+    return result;
+}
+
+#define AS_LANE(name, word, traits)                                              \
+    case REDUCE_##name:                                                          \
+        if (traits_allow(traits, TYPE))                                          \
+            return reduce_lane<TYPE, REDUCE_##name>(p, i, j, start, end, apart); \
+        break;
+
+template <element_type TYPE>
+__device__ partial reduce_own(const primitive &p, const reduce_shape &s, int64_t row, int64_t start,
+                              int64_t end)
+{
+    const auto which = static_cast<reduction>(p.function);
+    const int64_t i = row / p.n, j = row - i * p.n, apart = s.lanes;
+    if (s.is_second_pass) {
+        const kept_partial *parts = static_cast<const kept_partial *>(p.scratch) + row * s.parts;
+        partial result = recall<TYPE>(parts[start]);
+#pragma unroll 1
+        for (int64_t part = start + apart; part < end; part += apart)
+            result = partial_combine(which, result, recall<TYPE>(parts[part]), TYPE);
+        return result;
+    }
+    switch (which) {
+        REDUCTIONS(AS_LANE)
+    }
+    return partial{};
+}
+
+template <element_type TYPE>
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    reduce(const __grid_constant__ primitive p, const reduce_shape s)
+{
+    __shared__ kept_partial results[BLOCK_THREADS];
+    const auto which = static_cast<reduction>(p.function);
+    const unsigned rows_at_once = BLOCK_THREADS / s.lanes;
+    const unsigned lane = s.goes_across ? threadIdx.x / rows_at_once : threadIdx.x % s.lanes;
+    const int64_t row = int64_t{blockIdx.x} * rows_at_once +
+                        (s.goes_across ? threadIdx.x % rows_at_once : threadIdx.x / s.lanes);
+    const int64_t start = blockIdx.y * s.part_length;
+    const int64_t end = s.is_second_pass ? s.parts : min64(start + s.part_length, p.k);
+    const int64_t busy_lanes = row < p.m * p.n ? min64(s.lanes, end - start) : 0;
+    partial result = {};
+    if (lane < busy_lanes)
+        result = reduce_own<TYPE>(p, s, row, start + lane, end);
+    for (unsigned half = s.lanes / 2; half > 0; half /= 2) {
+        if (lane >= half && lane < 2 * half)
+            keep<TYPE>(results[threadIdx.x], result);
+        __syncthreads();
+        const unsigned other = threadIdx.x + half * (s.goes_across ? rows_at_once : 1);
+        if (lane < half && lane + half < busy_lanes)
+            result = partial_combine(which, result, recall<TYPE>(results[other]), TYPE);
+    }
+    if (lane > 0 || busy_lanes == 0)
+        return;
+    if (s.parts > 1 && !s.is_second_pass)
+        keep<TYPE>(static_cast<kept_partial *>(p.scratch)[row * s.parts + blockIdx.y], result);
+    else
+        reduce_output(&p, which, row / p.n, row % p.n, result, TYPE);
+}
+
+void launch_reduce(void (*kernel)(primitive, reduce_shape), cudaStream_t stream, const primitive &p)
+{
+    constexpr int64_t WARP_THREADS = 32, LEAST_FOR_A_LANE = 32;
+    const int64_t rows = p.m * p.n;
+    reduce_shape s = {};
+    s.goes_across = rows_interleave(p);
+    s.lanes = threads_for(divide_up(p.k, ELEMENTS_AT_ONCE),
+                          BLOCK_THREADS / (s.goes_across ? threads_for(p.n, WARP_THREADS) : 1));
+    const int64_t blocks = divide_up(rows, BLOCK_THREADS / s.lanes);
+    const int64_t room = kernel_view_scratch_bytes(&p) / int64_t{sizeof(kept_partial)} / rows;
+    const int64_t wanted = min64(ENOUGH_BLOCKS / blocks, p.k / (LEAST_FOR_A_LANE * s.lanes));
+    s.part_length = round_up(divide_up(p.k, max64(min64(wanted, room), 1)), s.lanes);
+    s.parts = divide_up(p.k, s.part_length);
+    kernel<<<dim3(blocks, s.parts), BLOCK_THREADS, 0, stream>>>(p, s);
+    if (s.parts == 1)
+        return;
+    s.is_second_pass = true;
+    s.goes_across = false;
+    s.lanes = threads_for(s.parts, BLOCK_THREADS);
+    kernel<<<divide_up(rows, BLOCK_THREADS / s.lanes), BLOCK_THREADS, 0, stream>>>(p, s);
+}
+
+/* In the scans, TYPE is that of the results. Integers of any size are read as they come. */
+template <element_type TYPE>
+__device__ number scan_input(const primitive &p, int64_t row, int64_t k)
+{
+    return view_load(&p, 0, row / p.n, row % p.n, k, TYPE == TYPE_U64 ? p.type : TYPE);
+}
+
+template <element_type TYPE>
+__global__ void __launch_bounds__(BLOCK_THREADS) scan_by_thread(const __grid_constant__ primitive p)
+{
+    const int64_t row = int64_t{blockIdx.x} * BLOCK_THREADS + threadIdx.x;
+    number total = {};
+    for (int64_t k = 0; row < p.m * p.n && k < p.k; k++) {
+        const number x = scan_input<TYPE>(p, row, k);
+        total = k == 0 ? x : scan_combine(&p, total, x, TYPE);
+        view_store(&p, 1, row / p.n, row % p.n, k, TYPE, total);
+    }
+}
+
+/* A block scans one part of one row. Where a row has several parts, a first pass only leaves each
+ * one's total in the scratch. */
+template <element_type TYPE>
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    scan_by_block(const __grid_constant__ primitive p, int64_t part_length, bool only_totals)
+{
+    using block_scan = cub::BlockScan<number, BLOCK_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ typename block_scan::TempStorage storage;
+    const auto combine = [&](const number &x, const number &y) {
+        return scan_combine(&p, x, y, TYPE);
+    };
+    const int64_t row = blockIdx.x, start = blockIdx.y * part_length;
+    const int64_t end = min64(start + part_length, p.k), first_total = row * gridDim.y;
+    number before = {};
+    bool has_before = false;
+    for (unsigned part = 0; part < blockIdx.y && !only_totals; part++, has_before = true) {
+        const number total = number_load(p.scratch, first_total + part, TYPE);
+        before = has_before ? combine(before, total) : total;
+    }
+    for (int64_t tile = start; tile < end; tile += BLOCK_THREADS * ELEMENTS_AT_ONCE) {
+        const int64_t k = tile + threadIdx.x * ELEMENTS_AT_ONCE;
+        number held[ELEMENTS_AT_ONCE] = {}, total;
+#pragma unroll
+        for (int n = 0; n < ELEMENTS_AT_ONCE; n++)
+            if (k + n < end)
+                held[n] = scan_input<TYPE>(p, row, k + n);
+        block_scan(storage).InclusiveScan(held, held, combine, total);
+#pragma unroll
+        for (int n = 0; n < ELEMENTS_AT_ONCE; n++)
+            if (k + n < end && !only_totals)
+                view_store(&p, 1, row / p.n, row % p.n, k + n, TYPE,
+                           has_before ? combine(before, held[n]) : held[n]);
+        before = has_before ? combine(before, total) : total;
+        has_before = true;
+        __syncthreads();
+    }
+    /* Only a row's last part has a tile that is not full, and its total is never read. */
+    if (only_totals && threadIdx.x == 0)
+        number_store(p.scratch, first_total + blockIdx.y, TYPE, before);
+}
+
+template <element_type TYPE> void launch_scan(cudaStream_t stream, const primitive &p)
+{
+    constexpr int64_t TILE = BLOCK_THREADS * ELEMENTS_AT_ONCE, MOST_PARTS = 512, SHORT_ROW = 32;
+    static_assert(MOST_PARTS * sizeof(pair) <= KERNEL_SCRATCH_BYTES);
+    const int64_t rows = p.m * p.n;
+    if (p.k <= SHORT_ROW || (rows_interleave(p) && rows >= p.k)) {
+        scan_by_thread<TYPE><<<divide_up(rows, BLOCK_THREADS), BLOCK_THREADS, 0, stream>>>(p);
+        return;
+    }
+    const int64_t part_length = round_up(divide_up(p.k, max64(MOST_PARTS / rows, 1)), 4 * TILE);
+    const dim3 grid(rows, divide_up(p.k, part_length));
+    if (grid.y > 1)
+        scan_by_block<TYPE><<<grid, BLOCK_THREADS, 0, stream>>>(p, part_length, true);
+    scan_by_block<TYPE><<<grid, BLOCK_THREADS, 0, stream>>>(p, part_length, false);
+}
+
+} // namespace
+
+void kernel_reduce_view(cudaStream_t stream, const primitive *p)
+{
+    if (p->op == OP_REDUCE)
+        with_view_type(
+            p->type, [=](auto type) { launch_reduce(reduce<decltype(type)::value>, stream, *p); });
+    else
+        with_one_of<TYPE_U64, TYPE_F32, TYPE_F64, TYPE_C64, TYPE_C128>(
+            type_is_integer(p->type) ? TYPE_U64 : p->type,
+            [=](auto type) { launch_scan<decltype(type)::value>(stream, *p); });
+}
