@@ -61,19 +61,19 @@ enum {
     ROW(SQRT, "sqrt", COSTLY_UNARY, NONE, F(sqrt)(x), COMPLEX(sqrt, x))                            \
     ROW(EXP, "exp", COSTLY_UNARY, NONE, F(exp)(x), COMPLEX(exp, x))                                \
     ROW(EXPM1, "expm1", COSTLY_UNARY, NONE, F(expm1)(x), F(complex_expm1)(x))                      \
-    ROW(LOG, "log", COSTLY_UNARY, NONE, F(log)(x), COMPLEX(log, x))                                \
+    ROW(LOG, "log", COSTLY_UNARY, NONE, F(log)(x), F(complex_log)(x))                              \
     ROW(LOG1P, "log1p", COSTLY_UNARY, NONE, F(log1p)(x), F(complex_log1p)(x))                      \
     ROW(LOG2, "log2", COSTLY_UNARY, NONE, F(log2)(x), F(complex_log_times)(x, (REAL)M_LOG2E))      \
     ROW(LOG10, "log10", COSTLY_UNARY, NONE, F(log10)(x), F(complex_log_times)(x, (REAL)M_LOG10E))  \
     ROW(SIN, "sin", COSTLY_UNARY, NONE, F(sin)(x), COMPLEX(sin, x))                                \
     ROW(COS, "cos", COSTLY_UNARY, NONE, F(cos)(x), COMPLEX(cos, x))                                \
-    ROW(TAN, "tan", COSTLY_UNARY, NONE, F(tan)(x), COMPLEX(tan, x))                                \
+    ROW(TAN, "tan", COSTLY_UNARY, NONE, F(tan)(x), F(complex_tan)(x))                              \
     ROW(ASIN, "asin", COSTLY_UNARY, NONE, F(asin)(x), COMPLEX(asin, x))                            \
     ROW(ACOS, "acos", COSTLY_UNARY, NONE, F(acos)(x), COMPLEX(acos, x))                            \
     ROW(ATAN, "atan", COSTLY_UNARY, NONE, F(atan)(x), COMPLEX(atan, x))                            \
     ROW(SINH, "sinh", COSTLY_UNARY, NONE, F(sinh)(x), COMPLEX(sinh, x))                            \
     ROW(COSH, "cosh", COSTLY_UNARY, NONE, F(cosh)(x), COMPLEX(cosh, x))                            \
-    ROW(TANH, "tanh", COSTLY_UNARY, NONE, F(tanh)(x), COMPLEX(tanh, x))                            \
+    ROW(TANH, "tanh", COSTLY_UNARY, NONE, F(tanh)(x), F(complex_tanh)(x))                          \
     ROW(ASINH, "asinh", COSTLY_UNARY, NONE, F(asinh)(x), COMPLEX(asinh, x))                        \
     ROW(ACOSH, "acosh", COSTLY_UNARY, NONE, F(acosh)(x), COMPLEX(acosh, x))                        \
     ROW(ATANH, "atanh", COSTLY_UNARY, NONE, F(atanh)(x), COMPLEX(atanh, x))                        \

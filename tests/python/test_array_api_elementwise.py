@@ -106,13 +106,21 @@ def test_every_name_of_the_standard_is_there_with_its_signature():
     assert elementwise == {*UNARY, *BINARY, "clip"}
 
 
-# At these complex numbers, the standard leaves a sign open, or NumPy departs from it.
-OPEN_CASES = {
-    "asin": lambda z: np.isinf(z.real) & np.isnan(z.imag),
-    "asinh": lambda z: np.isnan(z.real) & np.isinf(z.imag),
+# At these complex numbers, the standard leaves the signs of the result's parts open.
+OPEN_SIGNS = {
+    **dict.fromkeys(["exp", "cosh", "sinh", "asin"], lambda z: ~np.isfinite(z.imag)),
+    **dict.fromkeys(["cos", "sin", "asinh"], lambda z: ~np.isfinite(z.real)),
+}
+# And at these, NumPy departs from the standard.
+WRONG_IN_NUMPY = {
     "acosh": lambda z: (z.real == 0) & np.isnan(z.imag),
     "reciprocal": lambda z: z == 0,
 }
+
+
+def sizes_of_parts(xp, z, name):
+    result = getattr(xp, name)(z)
+    return xp.abs(xp.real(result)), xp.abs(xp.imag(result))
 
 
 @pytest.mark.parametrize("name", UNARY)
@@ -121,8 +129,17 @@ def test_a_function_of_one_array(rng, name):
         special = special_values(letter)
         if letter in COMPLEX and name in ("expm1", "log1p"):
             continue  # NumPy's are not accurate, so a test below has these.
-        if letter in COMPLEX and name in OPEN_CASES:
-            special = special[~OPEN_CASES[name](special)]
+        if letter in COMPLEX and name in WRONG_IN_NUMPY:
+            special = special[~WRONG_IN_NUMPY[name](special)]
+        if letter in COMPLEX and name in OPEN_SIGNS:
+            compare(rng, sizes_of_parts, special, name, ulps=ULPS)
+            is_open = OPEN_SIGNS[name](special) | (np.isnan(special) & (name != "exp"))
+            special = special[~is_open]
+        if letter in FLOATS:
+            scales = np.finfo(letter).max ** rng.uniform(-0.4, 0.4, (2, 300))
+            x = random_values(rng, (300,), letter)
+            x = (x.real * scales[0] + (x - x.real) * scales[1]).astype(letter)
+            compare(rng, name, x, **tolerance(name, letter))
         compare(rng, name, special, **tolerance(name, letter))
         for _ in range(2 * ROUNDS):
             x = random_values(rng, random_shape(rng), letter)

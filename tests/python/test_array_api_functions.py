@@ -132,10 +132,15 @@ def test_sets(rng):
     def in_order(xp, x):
         return xp.sort(xp.unique_values(x))
 
+    def rebuilt(xp, x):
+        """It is open which of several NaNs an index leads to."""
+        found = xp.unique_inverse(x)
+        return found.values, found.values[found.inverse_indices]
+
     for x in arrays(rng, ALL, 39, 0.3):
         # The standard leaves the order open, and NumPy has its own for complex NaNs.
         x = np.nan_to_num(x)[...] if x.dtype.kind == "c" else x
-        for name in ("unique_all", "unique_counts", "unique_inverse"):
+        for name in ("unique_all", "unique_counts", rebuilt):
             compare(rng, name, np.asarray(x), signed_zeros=False)
         if x.dtype.char in ORDERED:
             compare(rng, in_order, x, signed_zeros=False)

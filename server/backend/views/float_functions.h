@@ -87,6 +87,22 @@ ALWAYS_INLINE F(pair) F(complex_sign)(F(pair) x)
     return PAIR(re / size, im / size);
 }
 
+/* Thrust's functions give two NaNs in the cases that these three take themselves. */
+ALWAYS_INLINE F(pair) F(complex_log)(F(pair) x)
+{
+    return isinf(x.re) || isinf(x.im) ? PAIR(INFINITY, F(atan2)(x.im, x.re)) : COMPLEX(log, x);
+}
+
+ALWAYS_INLINE F(pair) F(complex_tanh)(F(pair) x)
+{
+    return x.re == 0 && !isfinite(x.im) ? PAIR(x.re, NAN) : COMPLEX(tanh, x);
+}
+
+ALWAYS_INLINE F(pair) F(complex_tan)(F(pair) x)
+{
+    return x.im == 0 && !isfinite(x.re) ? PAIR(NAN, x.im) : COMPLEX(tan, x);
+}
+
 ALWAYS_INLINE F(pair) F(complex_expm1)(F(pair) x)
 {
     if (F(fabs)(x.re) < 1 && isfinite(x.im)) {
@@ -105,12 +121,12 @@ ALWAYS_INLINE F(pair) F(complex_log1p)(F(pair) x)
     if (2 * F(fabs)(x.re) < 1 && 2 * F(fabs)(x.im) < 1)
         return PAIR(F(log1p)(x.re * (2 + x.re) + x.im * x.im) / 2, F(atan2)(x.im, 1 + x.re));
     x.re += 1;
-    return COMPLEX(log, x);
+    return F(complex_log)(x);
 }
 
 ALWAYS_INLINE F(pair) F(complex_log_times)(F(pair) x, REAL factor)
 {
-    const F(pair) natural = COMPLEX(log, x);
+    const F(pair) natural = F(complex_log)(x);
     return PAIR(natural.re * factor, natural.im * factor);
 }
 
@@ -122,7 +138,7 @@ ALWAYS_INLINE F(pair) F(complex_power)(F(pair) x, F(pair) y)
     if (x.re == 0 && x.im == 0)
         return y.re > 0 ? PAIR(0, 0) : PAIR(NAN, NAN);
     if (y.im != 0 || !(F(fabs)(y.re) < 100) || y.re != F(rint)(y.re)) {
-        const F(pair) exponent = F(complex_times)(y, COMPLEX(log, x));
+        const F(pair) exponent = F(complex_times)(y, F(complex_log)(x));
         return COMPLEX(exp, exponent);
     }
     const int count = (int)F(fabs)(y.re);
