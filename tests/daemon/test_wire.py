@@ -37,7 +37,8 @@ def test_hello_describes_the_daemon_and_ignores_what_it_does_not_know(daemon):
     with Client(daemon, greet=False) as client:
         info = client.ask({**HELLO, "version": 7, "features": {"x": True}, 5: [1]})["info"]
     assert (info["version"], info["backend"], info["max_message"]) == (1, BACKEND, 8192)
-    assert info["features"] == dict.fromkeys(("map", "slots", "ring", "publish", "health"), True)
+    features = ("map", "slots", "ring", "publish", "health", "views")
+    assert info["features"] == dict.fromkeys(features, True)
     assert len(info["instance"]) == 16
 
 
