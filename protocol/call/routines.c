@@ -99,9 +99,9 @@ static const choice_spec problem_types = {"int64_t ", "1, 2 or 3", 1, {"1", "2",
 #define VL(i)             ARRAY(i, "vl"), STRIDE(i, "ldvl")
 #define VR(i)             ARRAY(i, "vr"), STRIDE(i, "ldvr")
 #define INFO(i)           ARRAY(i, "info")
-#define ALONG(i, name, k) {ARG_VIEW_STRIDE, i, name #k, NULL, k}
-#define PLANE(i, name)    ARRAY(i, name), ALONG(i, name, 0), ALONG(i, name, 1)
-#define VIEW(i, name)     PLANE(i, name), ALONG(i, name, 2)
+#define ALONG(i, name, k) {ARG_VIEW_STRIDE, i, name, NULL, k}
+#define PLANE(i, name)    ARRAY(i, name), ALONG(i, name "0", 0), ALONG(i, name "1", 1)
+#define VIEW(i, name)     PLANE(i, name), ALONG(i, name "2", 2)
 #define TYPE              CHOICE(TYPE_A, "type", view_types)
 #define SIZES             SIZE(M, "n0"), SIZE(N, "n1"), SIZE(K, "n2")
 #define INDEXED           TYPE, SIZES, SIZE(LENGTH, "length"), INTEGER(STEP, "step"), \

@@ -29,24 +29,39 @@ static void emit_prototype(const family_spec *family, element_type type)
     printf(";\n");
 }
 
+/* The names of the arguments that describe one operand. Those that it lacks are NULL. */
+typedef struct {
+    const char *array, *stride, *batch_stride, *view_strides[VIEW_AXES];
+} operand_names;
+
+static void add_operand(c_list *list, const operand_names *names)
+{
+    const char *const *along = names->view_strides;
+    if (along[0])
+        c_list_add(list, "view_at(%s, %s, %s, %s)", names->array, along[0], along[1],
+                   along[2] ? along[2] : "0");
+    else if (names->batch_stride)
+        c_list_add(list, "batch_at(%s, %s, %s)", names->array, names->stride, names->batch_stride);
+    else
+        c_list_add(list, "operand_at(%s, %s)", names->array, names->stride ? names->stride : "0");
+}
+
 static void emit_wrapper(const family_spec *family, element_type type)
 {
     const arg_spec *params[PARAM_COUNT] = {0};
-    const char *arrays[MAX_OPERANDS] = {0};
-    const char *strides[MAX_OPERANDS] = {0}, *batch_strides[MAX_OPERANDS] = {0};
-    const char *view_strides[MAX_OPERANDS][VIEW_AXES] = {{0}};
+    operand_names operands[MAX_OPERANDS] = {0};
     char scalars[SCALAR_COUNT][24] = {"NULL", "NULL"};
     for (const arg_spec *arg = family->args; arg->kind != ARG_END; arg++) {
         if (arg_is_param(arg))
             params[arg->index] = arg;
         else if (arg->kind == ARG_ARRAY)
-            arrays[arg->index] = arg->name;
+            operands[arg->index].array = arg->name;
         else if (arg->kind == ARG_STRIDE)
-            strides[arg->index] = arg->name;
+            operands[arg->index].stride = arg->name;
         else if (arg->kind == ARG_BATCH_STRIDE)
-            batch_strides[arg->index] = arg->name;
+            operands[arg->index].batch_stride = arg->name;
         else if (arg->kind == ARG_VIEW_STRIDE)
-            view_strides[arg->index][arg->axis] = arg->name;
+            operands[arg->index].view_strides[arg->axis] = arg->name;
         else
             snprintf(scalars[arg->index], sizeof scalars[0], "%s%s",
                      c_scalar_by_value(arg, type) ? "&" : "", arg->name);
@@ -68,16 +83,8 @@ static void emit_wrapper(const family_spec *family, element_type type)
         printf("0");
     printf("},\n");
     list = c_list_open("                       .operands = {");
-    for (int i = 0; i < family_operand_count(family); i++) {
-        const char *const *along = view_strides[i];
-        if (along[0])
-            c_list_add(&list, "view_at(%s, %s, %s, %s)", arrays[i], along[0], along[1],
-                       along[2] ? along[2] : "0");
-        else if (batch_strides[i])
-            c_list_add(&list, "batch_at(%s, %s, %s)", arrays[i], strides[i], batch_strides[i]);
-        else
-            c_list_add(&list, "operand_at(%s, %s)", arrays[i], strides[i] ? strides[i] : "0");
-    }
+    for (int i = 0; i < family_operand_count(family); i++)
+        add_operand(&list, &operands[i]);
     printf("}};\n    return api_call(h, &made, %s, %s);\n}\n", scalars[0], scalars[1]);
 }
 

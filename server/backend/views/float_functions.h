@@ -47,7 +47,7 @@ ALWAYS_INLINE REAL F(floor_quotient)(REAL x, REAL y)
     if (y == 0 || !isfinite(x) || !isfinite(y))
         return x / y;
     const REAL rest = F(fmod)(x, y);
-    const REAL whole = F(rint)((x - rest) / y) - (rest != 0 && (rest < 0) != (y < 0) ? 1 : 0);
+    const REAL whole = F(rint)((x - rest) / y) - (REAL)(rest != 0 && (rest < 0) != (y < 0));
     return whole == 0 ? F(copysign)((REAL)0, x / y) : whole;
 }
 

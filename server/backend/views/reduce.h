@@ -104,7 +104,8 @@ ALWAYS_INLINE number scan_combine(const primitive *p, number x, number y, elemen
 ALWAYS_INLINE uint64_t sort_key(const primitive *p, int64_t i, int64_t j, int64_t k)
 {
     const element_type type = p->type;
-    const uint64_t sign = UINT64_C(1) << (8 * type_bytes(type) - 1), all = sign | (sign - 1);
+    const int64_t key_bits = type_bytes(type) < 8 ? 8 * type_bytes(type) : 64;
+    const uint64_t sign = UINT64_C(1) << (key_bits - 1), all = sign | (sign - 1);
     const number x = view_load(p, 0, i, j, k, type);
     uint64_t key = type_is_unsigned(type) ? x.integer : x.integer ^ sign;
     if (!type_is_integer(type)) {
