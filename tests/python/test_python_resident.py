@@ -146,6 +146,10 @@ def test_numpys_arrays_and_numbers_mix_in():
     assert (f"{d[2]:.1f}", [10, 11][gpublas.argmax(d[:2])], d == None) == ("2.0", 11, False)  # noqa: E711
 
 
+def test_take_along_axis_takes_its_axis_by_position_as_scipy_gives_it():
+    assert gpublas.take_along_axis([[1, 2], [3, 4]], [[1, 0]], 0).tolist() == [[3, 2]]
+
+
 def test_repr_fetches_only_what_it_prints():
     huge = gpublas.broadcast_to(gpublas.arange(10**4), (10**6, 10**6, 10**4))
     assert repr(huge).startswith("Array([[[   0,    1,    2, ..., 9997, 9998, 9999],\n        [")
@@ -181,6 +185,40 @@ def test_spare_memory_goes_back_while_the_program_is_idle_or_busy_with_other_siz
     assert gpublas.info()["used_bytes"] > before + 2e7
     del arrays
     wait_for(is_back)
+
+
+@pytest.mark.parametrize("size", [7, 300_007])
+def test_memory_from_a_collected_cycle_can_be_used_again(size):
+    cycle = [gpublas.ones(size) for _ in range(64 if size == 7 else 1)]
+    cycle.append(cycle)
+    del cycle
+    gc.collect()
+    assert [float(gpublas.sum(gpublas.full(size, 2.0))) for _ in range(3)] == [2 * size] * 3
+
+
+@pytest.mark.parametrize("is_opened", [False, True])
+def test_a_finaliser_in_a_cycle_still_has_its_array(is_opened):
+    seen = []
+
+    class Model:
+        def __init__(self, weights):
+            self.weights, self.cycle = weights, self
+
+        def __del__(self):
+            others = [gpublas.full(11, 9.0) for _ in range(70)]
+            seen.extend([self.weights.tolist(), others[0].tolist()])
+
+    def weights():
+        if not is_opened:
+            return gpublas.ones(11)
+        gpublas.publish("weights", gpublas.ones(11))
+        opened = gpublas.open("weights")
+        gpublas.remove("weights")
+        return opened
+
+    Model(weights())
+    gc.collect()
+    assert seen == [[1.0] * 11, [9.0] * 11]
 
 
 def test_threads_share_the_pool_and_the_queue():

@@ -28,6 +28,14 @@ Failure = tuple[type[Error], str] | None
 # anyone can press Ctrl-C. The second bounds the wait for room in the ring, which ignores signals.
 BRIEF_WORK, MOST_QUEUED_WORK = 1 << 26, 1 << 33
 
+# Python's cycle collector runs the finalisers of a cycle in any order, while they can still reach
+# each other. One could then use an array whose memory another has released. So an owner of memory
+# is hidden from the collector, and is finalised only when nothing refers to it. It must never be
+# part of a cycle itself.
+hide_from_collector = ctypes.PYFUNCTYPE(None, ctypes.py_object)(
+    ("PyObject_GC_UnTrack", ctypes.pythonapi)
+)
+
 
 class Connection:
     def __init__(self, is_disposable: bool) -> None:
@@ -48,7 +56,7 @@ class Connection:
     ) -> None:
         cancel(self.handle)
         close(self.handle)
-        # In a cycle of garbage, this connection's arrays may be finalised after it.
+        # In a cycle of garbage, the buffers of this connection's pool may be finalised after it.
         self.handle.value = self._queue.value = None
 
     @property
@@ -197,10 +205,12 @@ class Connection:
 class Memory:
     """One allocation, which is freed when no array uses it any more."""
 
-    is_read_only = False
+    is_read_only = is_in_pool = False
 
     def __init__(self, connection: Connection) -> None:
         self.connection, self.pointer = connection, ctypes.c_void_p()
+        if not self.is_in_pool:
+            hide_from_collector(self)
 
     @classmethod
     def allocate(cls, connection: Connection, function: Any, size: int) -> Memory:

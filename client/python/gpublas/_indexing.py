@@ -248,7 +248,7 @@ def take(x: Input, indices: Input | Sequence[int], /, *, axis: int | None = None
     return _selection(x, {along: _checked(_index_array(indices), x.shape[along])}, along).gathered()
 
 
-def take_along_axis(x: Input, indices: Input, /, *, axis: int = -1) -> Array:
+def take_along_axis(x: Input, indices: Input, /, axis: int = -1) -> Array:
     x, index = asarray(x), _index_array(indices)
     if index.ndim != x.ndim:
         raise ArgumentError(f"the indices have {index.ndim} axes, and the array has {x.ndim}")

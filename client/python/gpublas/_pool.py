@@ -15,7 +15,7 @@ import contextlib
 import time
 from typing import Any
 
-from ._connection import Connection, Memory
+from ._connection import Connection, Memory, hide_from_collector
 from ._errors import OutOfMemoryError
 from ._library import library
 
@@ -28,6 +28,13 @@ def _class_bytes(size: int) -> int:
     kept_bits = 3 if size <= SHARED_BUFFER_BYTES else 6
     granule = max(1 << max(size.bit_length() - kept_bits, 0), LEAST_BYTES)
     return max(size + -size % granule, LEAST_BYTES)
+
+
+class Buffer(Memory):
+    """The pool's buffers form a cycle with their connection, so the collector must see them. It
+    leaves one alone while a block refers to it."""
+
+    is_in_pool = True
 
 
 class SizeClass:
@@ -58,6 +65,7 @@ class Block:
     def __init__(self, size_class: SizeClass, address: int, buffer: Memory) -> None:
         self.connection, self.address = buffer.connection, address
         self._size_class, self._buffer = size_class, buffer
+        hide_from_collector(self)
 
     def __del__(self) -> None:
         size_class = self._size_class
@@ -104,7 +112,7 @@ class Pool:
         spare = sum(len(each.free) * each.block_bytes for each in list(self.classes.values()))
         if size > SHARED_BUFFER_BYTES and spare > 4 * size:
             self.trim()
-        buffer = Memory.allocate(connection, library.gpublas_device_alloc, size)
+        buffer = Buffer.allocate(connection, library.gpublas_device_alloc, size)
         others = range(
             buffer.address + wanted.block_bytes, buffer.address + size, wanted.block_bytes
         )
