@@ -335,8 +335,7 @@ static void emulation_takes_its_scratch_from_the_quota(void **state)
         skip();
     control->can_emulate = true;
     control->memory_bytes = 8 * GIB;
-    /* The test fills the quota, and ThreadSanitizer needs several times the memory that is filled.
-     */
+    /* The quota is small because the test fills it, and TSan needs several times as much. */
     test_daemon d = daemon_start_stand_in("--fp64=emulated", "--user-memory=1G");
     gpublas_handle h = daemon_connect(&d);
     assert_int_equal(info_of(h).emulated_from, 1);
