@@ -48,7 +48,7 @@ endif()
 
 if(HAVE_CUDA)
   add_library(backend-cuda MODULE backend/cuda/elementwise.cu backend/cuda/reductions.cu backend/cuda/small_gemm.cu
-    backend/cuda/view_maps.cu backend/cuda/view_reductions.cu backend/cuda/view_sort.cu)
+    backend/cuda/small_vectors.cu backend/cuda/view_maps.cu backend/cuda/view_reductions.cu backend/cuda/view_sort.cu)
   target_link_libraries(backend-cuda PRIVATE cuda_host_code protocol CUDA::cublas CUDA::cudart_static)
   set(cuda_options --extended-lambda -Xcompiler=-Wall,-Wextra)
   if(GPUBLAS_WERROR)

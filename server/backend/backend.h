@@ -91,8 +91,9 @@ typedef struct {
     status (*copy)(backend *self, backend_stream *stream, const strided_copy *copy, failure *error);
     status (*run)(backend *self, backend_stream *stream, const primitive *p, failure *error);
 
-    /* Runs independent primitives on device memory, in any order or at once, and records an event
-     * after them. They may share their scratch. If any fails, `results` gets the status of each. */
+    /* Runs primitives on device memory, and records an event after them. One that `follows` runs
+     * after the one before it, and the rest may run in any order or at once. They may share their
+     * scratch. If any fails, `results` gets the status of each. */
     status (*run_batch)(backend *self, backend_stream *stream, const primitive *items, int count,
                         status *results, failure *error);
 

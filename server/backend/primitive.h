@@ -136,7 +136,9 @@ enum {
     PRIMITIVE_ARRAYS = 4,
     MAX_BATCH = 1024,          /* the most primitives in one batch */
     MAX_BATCHES_UNDER_WAY = 2, /* the most batches that one stream may have queued */
+    MAX_SMALL_VECTORS = 64,    /* the most calls on small vectors in one batch */
     SMALL_GEMM_SIZE = 128,
+    SMALL_VECTOR_LENGTH = 4096,
 };
 
 /* No size or stride in a primitive is larger, except on views, so a 32-bit BLAS can run it. */
@@ -149,6 +151,7 @@ typedef struct {
     bool real_diagonal; /* the elements on the edge of `only` lose their imaginary parts */
     bool is_emulated;   /* a gemm of doubles is computed with integers, as accurately */
     bool packed;        /* c is a packed triangle */
+    bool follows;       /* in a batch, this and the item before are small vectors, run in order */
     int64_t m, n, k, kl, ku, batch;
     union {
         int64_t seed, integer;
@@ -234,6 +237,19 @@ PORTABLE bool primitive_is_small_gemm(const primitive *p)
 {
     return (p->op == OP_GEMM || p->op == OP_GEMV) && p->type_a == p->type && p->batch == 1 &&
            p->m <= SMALL_GEMM_SIZE && p->n <= SMALL_GEMM_SIZE && p->k <= SMALL_GEMM_SIZE;
+}
+
+/* Whether this is a map or a reduction of one real vector, and so short that it can share a launch
+ * with others of its kind, even if it depends on them. */
+PORTABLE bool primitive_is_small_vector(const primitive *p)
+{
+    bool is_small = (p->op == OP_MAP || p->op == OP_REDUCE) &&
+                    (p->type == TYPE_F32 || p->type == TYPE_F64) && p->m == 1 && p->n == 1 &&
+                    p->k <= SMALL_VECTOR_LENGTH;
+    for (int i = 0; is_small && i < PRIMITIVE_ARRAYS; i++)
+        is_small = p->view_strides[i][2] >= -MAX_PRIMITIVE_EXTENT &&
+                   p->view_strides[i][2] <= MAX_PRIMITIVE_EXTENT;
+    return is_small;
 }
 
 /* Whether a zero increment makes it write one element again and again, so that it must take its

@@ -31,7 +31,9 @@ batch_queue *batcher_pick(batcher *b)
 
 int batcher_weight(const primitive *p)
 {
-    return primitive_is_small_gemm(p) ? 1 : LAUNCH_WEIGHT;
+    return primitive_is_small_gemm(p)     ? 1
+           : primitive_is_small_vector(p) ? MAX_BATCH / MAX_SMALL_VECTORS
+                                          : LAUNCH_WEIGHT;
 }
 
 bool batcher_has_room(const batch_queue *q, int weight)

@@ -47,6 +47,7 @@ static void cache_plan(cached_plan *cached, batcher *b, const ring_record *recor
     if (!only || device_scratch_bytes(b->device, &only->run.primitive) > STREAM_SCRATCH_BYTES)
         return;
     cached->primitive = only->run.primitive;
+    cached->is_small_vector = primitive_is_small_vector(&cached->primitive);
     cached->weight = batcher_weight(&cached->primitive);
     cached->estimate_us = cost_model_estimate_us(&b->device->rates, &p->problem, p->operands);
     memcpy(cached->places, only->run.places, sizeof cached->places);
@@ -130,6 +131,7 @@ static fast_path_result take_records(fast_path *path, batcher *b, ring_reader *r
         MAX_TRACKED_CALLS, fairness_short_room(&b->device->fairness, &buffers->account->clock));
     hazards taken;
     hazards_clear(&taken);
+    bool is_chain = false;
     for (; r->taken < limit; r->taken++) {
         ring_record record;
         const cached_plan *cached = peek_with_plan(path, b, r, &record);
@@ -139,10 +141,14 @@ static fast_path_result take_records(fast_path *path, batcher *b, ring_reader *r
         char *starts[RECORD_ARRAYS] = {NULL};
         if (!cached->is_fast || !locate(path, cached, &record, buffers, ranges, starts))
             return FAST_PATH_DECLINED;
-        if (sum->weight + cached->weight > most_weight ||
-            !batcher_has_room(path->queue, cached->weight) || !hazards_admit(&taken, ranges))
+        const bool is_first = sum->weight == 0;
+        is_chain = is_first ? cached->is_small_vector : is_chain;
+        if (cached->is_small_vector != is_chain || sum->weight + cached->weight > most_weight ||
+            !batcher_has_room(path->queue, cached->weight) ||
+            !(is_chain || hazards_admit(&taken, ranges)))
             break;
         primitive *p = batcher_add(path->queue, &cached->primitive, cached->weight);
+        p->follows = is_chain && !is_first;
         for (int i = 0; i < PRIMITIVE_ARRAYS; i++)
             if (cached->places[i].ld != 0)
                 p->arrays[i] = starts[cached->places[i].operand] + cached->places[i].offset_bytes;

@@ -18,7 +18,7 @@ typedef struct {
     record_shape shape;
     unsigned
         absent; /* This has a bit for each array that is NULL, which map takes as a constant. */
-    bool is_fast;
+    bool is_fast, is_small_vector;
     int weight;
     double estimate_us;
     primitive primitive;
@@ -55,8 +55,8 @@ typedef enum {
     FAST_PATH_LATER,    /* the fast path takes no more in this turn */
 } fast_path_result;
 
-/* Moves independent records, up to number `limit`, into this turn's batch. Call it at most once a
- * turn. */
+/* Moves records, up to number `limit`, into this turn's batch. They are either independent, or a
+ * chain of calls on small vectors, which run in order. Call it at most once a turn. */
 fast_path_result fast_path_start(fast_path *path, batcher *b, ring_reader *r, int64_t limit,
                                  buffer_table *buffers);
 

@@ -227,6 +227,82 @@ static void a_null_input_is_the_constant_and_an_output_may_be_its_input(void **s
     assert_doubles(got, 218, 218, 148);
 }
 
+enum { VECTORS = 4, LONGEST = 4200, MODULUS = 101 };
+
+/* A connection's resident vectors, and what they must hold. The values stay whole numbers. */
+typedef struct {
+    gpublas_handle handle;
+    double *resident, model[VECTORS][LONGEST];
+} vectors;
+
+/* Queues four calls, each of which needs the last. Some are too long to count as small, and a
+ * product sometimes comes between them. */
+static void queue_dependent_calls(vectors *v, rng *gen)
+{
+    gpublas_handle queue = gpublas_async(v->handle);
+    const int64_t n = rng_between(gen, 1, rng_one_in(gen, 2) ? 40 : LONGEST);
+    const int64_t from = rng_between(gen, 0, VECTORS - 1), to = (from + 1) % VECTORS,
+                  total = (from + 2) % VECTORS;
+    double *a = v->resident + from * LONGEST, *c = v->resident + to * LONGEST,
+           *sum = v->resident + total * LONGEST;
+    if (n <= 40 && rng_one_in(gen, 4))
+        assert_ok(gpublas_dgemv(queue, GPUBLAS_COL_MAJOR, GPUBLAS_NO_TRANS, 1, n, 1, a, 1, c, 1, 0,
+                                sum, 1));
+    else
+        assert_ok(gpublas_reduce(queue, GPUBLAS_REDUCE_DOT, GPUBLAS_F64, 1, 1, n, a, 0, 0, 1, c, 0,
+                                 0, 1, sum, 0, 0));
+    assert_ok(gpublas_map(queue, GPUBLAS_MAP_ADD, GPUBLAS_F64, 1, 1, n, a, 0, 0, -1, sum, 0, 0, 0,
+                          c, 0, 0, 1, 0, 0, 0));
+    assert_ok(gpublas_map(queue, GPUBLAS_MAP_REMAINDER, GPUBLAS_F64, 1, 1, n, c, 0, 0, 1, NULL, 0,
+                          0, 0, c, 0, 0, 1, MODULUS, 0, 0));
+    double dot = 0;
+    for (int64_t i = 0; i < n; i++)
+        dot += v->model[from][i] * v->model[to][i];
+    v->model[total][0] = dot;
+    for (int64_t i = 0; i < n; i++)
+        v->model[to][i] = fmod(v->model[from][n - 1 - i] + dot, MODULUS);
+    assert_ok(gpublas_map(queue, GPUBLAS_MAP_REMAINDER, GPUBLAS_F64, 1, 1, 1, sum, 0, 0, 1, NULL, 0,
+                          0, 0, sum, 0, 0, 1, MODULUS, 0, 0));
+    v->model[total][0] = fmod(dot, MODULUS);
+}
+
+static void check_dependent_calls(const test_daemon *d, int rounds, bool holds)
+{
+    static vectors all[9];
+    static double got[VECTORS][LONGEST];
+    rng gen = rng_new(3);
+    for (vectors *v = all; v < all + COUNT_OF(all); v++) {
+        for (int i = 0; i < VECTORS * LONGEST; i++)
+            v->model[i / LONGEST][i % LONGEST] = (double)rng_between(&gen, 0, MODULUS - 1);
+        v->handle = daemon_connect(d);
+        assert_ok(gpublas_device_alloc(v->handle, sizeof got, (void **)&v->resident));
+        assert_ok(gpublas_memcpy(v->handle, v->resident, v->model, sizeof got));
+    }
+    daemon_set_fault(d, "hold", holds);
+    for (int step = 0; step < rounds * COUNT_OF(all); step++)
+        queue_dependent_calls(&all[step % COUNT_OF(all)], &gen);
+    daemon_set_fault(d, "hold", false);
+    for (vectors *v = all; v < all + COUNT_OF(all); v++) {
+        assert_ok(gpublas_memcpy(v->handle, got, v->resident, sizeof got));
+        assert_memory_equal(got, v->model, sizeof got);
+        assert_ok(gpublas_close(v->handle));
+    }
+}
+
+static void calls_on_short_vectors_keep_their_order(void **state)
+{
+    check_dependent_calls(&common_daemon, 200, false);
+}
+
+/* Without chains, each of the nine connections could put two calls in a batch at most. */
+static void calls_on_short_vectors_share_a_batch_though_they_depend_on_each_other(void **state)
+{
+    test_daemon d = daemon_start_faulty();
+    check_dependent_calls(&d, 20, true);
+    assert_true(daemon_largest_batch(&d) > 18);
+    daemon_stop(&d);
+}
+
 static void a_view_that_could_reach_other_memory_is_refused(void **state)
 {
     double *x = resident_doubles(common, 8, 1), *y = resident_doubles(common, 8, 2), host[8] = {0};
@@ -299,6 +375,8 @@ int main(void)
         cmocka_unit_test(any_strides_give_what_dense_ones_give_and_touch_nothing_else),
         cmocka_unit_test(an_index_out_of_range_is_reported_and_reaches_no_memory),
         cmocka_unit_test(a_null_input_is_the_constant_and_an_output_may_be_its_input),
+        cmocka_unit_test(calls_on_short_vectors_keep_their_order),
+        cmocka_unit_test(calls_on_short_vectors_share_a_batch_though_they_depend_on_each_other),
         cmocka_unit_test(a_view_that_could_reach_other_memory_is_refused),
         cmocka_unit_test(a_float_that_fits_no_integer_has_one_result_on_every_device),
         cmocka_unit_test(a_program_of_the_first_release_sees_no_integers_and_no_shape),

@@ -62,20 +62,27 @@ static void report(const stream_work *work)
     __atomic_store_n((int64_t *)work->address, work->value, __ATOMIC_RELEASE);
 }
 
-bool kernel_small_gemms(cudaStream_t stream, const primitive *items, int count,
-                        batch_mailbox *mailbox, unsigned *blocks_done, int64_t sequence)
+static void launch_together(bool (*takes)(const primitive *p), cudaStream_t stream,
+                            const primitive *items, int count, batch_report to)
 {
-    int found = 0;
+    if (!can_launch())
+        return;
     for (int i = 0; i < count; i++)
-        found += primitive_is_small_gemm(&items[i]);
-    if (found == 0 || !can_launch())
-        return found > 0;
-    for (int i = 0; i < count; i++)
-        if (primitive_is_small_gemm(&items[i]))
+        if (takes(&items[i]))
             stand_in_queue_primitive(stream, &items[i]);
-    stand_in_queue(stream, (stream_work){.run = report,
-                                         .is_kernel = true,
-                                         .address = &mailbox->finished,
-                                         .value = sequence});
-    return true;
+    if (to.mailbox)
+        stand_in_queue(stream, (stream_work){.run = report,
+                                             .is_kernel = true,
+                                             .address = &to.mailbox->finished,
+                                             .value = to.sequence});
+}
+
+void kernel_small_gemms(cudaStream_t stream, const primitive *items, int count, batch_report to)
+{
+    launch_together(primitive_is_small_gemm, stream, items, count, to);
+}
+
+void kernel_small_vectors(cudaStream_t stream, const primitive *items, int count, batch_report to)
+{
+    launch_together(primitive_is_small_vector, stream, items, count, to);
 }

@@ -195,6 +195,21 @@ static void a_refused_queued_call_keeps_the_connection_and_skips_the_rest(void *
     daemon_stop(&d);
 }
 
+static void a_chain_that_is_refused_is_tried_again_and_runs_once(void **state)
+{
+    test_daemon d = daemon_start_stand_in(NULL, NULL);
+    gpublas_handle h = daemon_connect(&d);
+    double *x = resident_doubles(h, 8, 0);
+    inject((injected_fault){"launch", cudaErrorNoKernelImageForDevice}, 2);
+    for (int i = 0; i < 40; i++)
+        assert_ok(gpublas_map(gpublas_async(h), GPUBLAS_MAP_ADD, GPUBLAS_F64, 1, 1, 8, x, 0, 0, 1,
+                              NULL, 0, 0, 0, x, 0, 0, 1, 1, 0, 0));
+    assert_resident(h, x, 8, 40);
+    assert_int_equal(control->calls_to_fault, 0);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&d);
+}
+
 static void a_buffer_that_cannot_be_zeroed_is_not_handed_out(void **state)
 {
     test_daemon d = daemon_start_stand_in(NULL, NULL);
@@ -373,6 +388,7 @@ int main(void)
         cmocka_unit_test_setup(an_error_that_is_not_sticky_fails_only_its_own_call, reset_machine),
         cmocka_unit_test_setup(a_refused_queued_call_keeps_the_connection_and_skips_the_rest,
                                reset_machine),
+        cmocka_unit_test_setup(a_chain_that_is_refused_is_tried_again_and_runs_once, reset_machine),
         cmocka_unit_test_setup(a_buffer_that_cannot_be_zeroed_is_not_handed_out, reset_machine),
         cmocka_unit_test_setup(a_repeated_call_becomes_a_graph_unless_that_fails, reset_machine),
         cmocka_unit_test_setup(emulation_takes_its_scratch_from_the_quota, reset_machine),

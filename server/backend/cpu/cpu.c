@@ -169,13 +169,18 @@ static status cpu_record_event(backend *self, backend_stream *stream, failure *e
     return STATUS_OK;
 }
 
-/* The items run last to first, so that a batch that is not independent gives wrong results here
- * too, where the tests see it. */
+/* The items run last to first wherever they may, so that a batch that is not independent gives
+ * wrong results here too, where the tests see it. */
 static status cpu_run_batch(backend *self, backend_stream *stream, const primitive *items,
                             int count, status *results, failure *error)
 {
-    while (count > 0)
-        cpu_run(self, stream, &items[--count], error);
+    for (int start = count - 1, end = count; start >= 0; start--) {
+        if (start > 0 && items[start].follows)
+            continue;
+        for (int i = start; i < end; i++)
+            cpu_run(self, stream, &items[i], error);
+        end = start;
+    }
     return cpu_record_event(self, stream, error);
 }
 

@@ -43,10 +43,18 @@ typedef struct {
     __attribute__((aligned(128))) int64_t finished;
 } batch_mailbox;
 
-/* Launches those of the items that are small products, and returns false if there are none.
- * Sequence numbers count from 1. `blocks_done` is a word of device memory that starts as 0. */
-bool kernel_small_gemms(cudaStream_t stream, const primitive *items, int count,
-                        batch_mailbox *mailbox, unsigned *blocks_done, int64_t sequence);
+/* Where a kernel reports its end. Sequence numbers count from 1, and `blocks_done` is a word of
+ * device memory that starts as 0. */
+typedef struct {
+    batch_mailbox *mailbox;
+    unsigned *blocks_done;
+    int64_t sequence;
+} batch_report;
+
+/* Each of these launches the items of its kind, of which there must be some. The small vectors'
+ * mailbox may be NULL, and they then report nothing. */
+void kernel_small_gemms(cudaStream_t stream, const primitive *items, int count, batch_report to);
+void kernel_small_vectors(cudaStream_t stream, const primitive *items, int count, batch_report to);
 
 /* These three run the operations on views. The sort returns CUB's own error, which may not be the
  * thread's last. */

@@ -1,9 +1,7 @@
 /* Runs many small products in one launch. Unlike those in cuBLAS's batches, they may differ in
- * shape. The kernel itself tells the host when it has finished, which saves recording and polling
- * an event. */
+ * shape. */
 #include "server/backend/cuda/launch.cuh"
-
-#include <cuda/atomic>
+#include "server/backend/cuda/report.cuh"
 
 namespace
 {
@@ -23,11 +21,6 @@ struct few_products {
 struct many_products {
     static constexpr int PER_THREAD = 2;
     const small_gemm *at;
-};
-
-struct report {
-    unsigned *blocks_done;
-    int64_t *finished, sequence;
 };
 
 template <typename Real> struct alignas(2 * sizeof(Real)) complex_number {
@@ -138,7 +131,7 @@ __device__ void multiply_tile(const small_gemm &p, void *shared)
 
 template <typename Products>
 __global__ void __launch_bounds__(BLOCK_THREADS, 3)
-    multiply_all(const __grid_constant__ Products products, report to)
+    multiply_all(const __grid_constant__ Products products, batch_report to)
 {
     constexpr int PER_THREAD = Products::PER_THREAD, TILE = PER_THREAD * SIDE;
     __shared__ complex_number<double> slices[2 * SLICE_ELEMENTS / TILE][TILE + 1];
@@ -156,24 +149,12 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 3)
         multiply_tile<complex_number<float>, PER_THREAD>(p, slices);
     else
         multiply_tile<complex_number<double>, PER_THREAD>(p, slices);
-
-    __syncthreads();
-    if (threadIdx.x != 0)
-        return;
-    /* Each block releases its results to the last one, which releases them all to the host. The
-     * host may then start a copy of them on another stream, so that release must have system scope.
-     */
-    cuda::atomic_ref<unsigned, cuda::thread_scope_device> done(*to.blocks_done);
-    if (done.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x * gridDim.y - 1) {
-        done.store(0, cuda::memory_order_relaxed);
-        cuda::atomic_ref<int64_t, cuda::thread_scope_system>(*to.finished)
-            .store(to.sequence, cuda::memory_order_release);
-    }
+    report_end(to);
 }
 
 template <typename Products>
 void launch(cudaStream_t stream, const Products &products, int count, int64_t m, int64_t n,
-            report to)
+            batch_report to)
 {
     const int64_t tile = Products::PER_THREAD * SIDE;
     multiply_all<<<dim3(divide_up(m, tile) * divide_up(n, tile), count), BLOCK_THREADS, 0,
@@ -215,11 +196,11 @@ small_gemm describe(const primitive *p)
 
 } // namespace
 
-bool kernel_small_gemms(cudaStream_t stream, const primitive *items, int count,
-                        batch_mailbox *mailbox, unsigned *blocks_done, int64_t sequence)
+void kernel_small_gemms(cudaStream_t stream, const primitive *items, int count, batch_report to)
 {
     few_products few;
-    small_gemm *all = count <= FEW ? few.at : mailbox->products[sequence % MAX_BATCHES_UNDER_WAY];
+    small_gemm *all =
+        count <= FEW ? few.at : to.mailbox->products[to.sequence % MAX_BATCHES_UNDER_WAY];
     int found = 0;
     int64_t most_m = 0, most_n = 0;
     for (const primitive *p = items; p < items + count; p++) {
@@ -229,10 +210,8 @@ bool kernel_small_gemms(cudaStream_t stream, const primitive *items, int count,
             most_n = max64(most_n, p->n);
         }
     }
-    const report to = {blocks_done, &mailbox->finished, sequence};
-    if (found > 0 && count <= FEW)
+    if (count <= FEW)
         launch(stream, few, found, most_m, most_n, to);
-    else if (found > 0)
+    else
         launch(stream, many_products{all}, found, most_m, most_n, to);
-    return found > 0;
 }

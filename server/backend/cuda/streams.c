@@ -153,7 +153,11 @@ status stream_launch(cuda_context *c, cudaStream_t cuda, cublasHandle_t blas, co
     case OP_KIND_VIEW:
         if (p->op == OP_ARGSORT)
             return context_check(c, kernel_sort_view(cuda, p), "sorting", error);
-        (primitive_has(p, TRAIT_WHOLE_AXIS) ? kernel_reduce_view : kernel_map_view)(cuda, p);
+        /* A reduction must give the same bits alone as in a batch, so it uses the same kernel. */
+        if (primitive_is_small_vector(p))
+            kernel_small_vectors(cuda, p, 1, (batch_report){0});
+        else
+            (primitive_has(p, TRAIT_WHOLE_AXIS) ? kernel_reduce_view : kernel_map_view)(cuda, p);
         break;
     case OP_KIND_BLAS:
     case OP_KIND_PLAN:
@@ -218,27 +222,42 @@ static status run_short(cuda_context *c, backend_stream *stream, const primitive
                : stream_launch(c, stream->cuda, stream->blas, p, error);
 }
 
+/* The small vectors share one launch, and the small products another. The last of those two reports
+ * the batch's end through the mailbox. */
 status stream_run_batch(backend *self, backend_stream *stream, const primitive *items, int count,
                         status *results, failure *error)
 {
     cuda_context *c = &instance_enter(self)->context;
-    bool has_failed = false;
+    bool has_failed = false, has_vectors = false, has_products = false;
     for (int i = 0; i < count; i++) {
-        if (!primitive_is_small_gemm(&items[i])) {
+        if (primitive_is_small_gemm(&items[i])) {
+            has_products = true;
+        } else if (primitive_is_small_vector(&items[i])) {
+            has_vectors = true;
+        } else {
             results[i] = run_short(c, stream, &items[i], error);
             has_failed |= results[i] != STATUS_OK;
         }
     }
-    const bool has_products = kernel_small_gemms(stream->cuda, items, count, stream->mailbox,
-                                                 stream->blocks_done, stream->last_sequence + 1);
-    const status of_products = context_check(c, cudaGetLastError(), "launching a kernel", error);
-    const int64_t sequence = has_products && of_products == STATUS_OK ? ++stream->last_sequence : 0;
-    if (add_event(self, stream, sequence, error) == STATUS_OK && of_products == STATUS_OK &&
-        !has_failed)
+    const batch_report report = {stream->mailbox, stream->blocks_done, stream->last_sequence + 1};
+    status of_vectors = STATUS_OK, of_products = STATUS_OK;
+    if (has_vectors) {
+        kernel_small_vectors(stream->cuda, items, count, has_products ? (batch_report){0} : report);
+        of_vectors = context_check(c, cudaGetLastError(), "launching a kernel", error);
+    }
+    if (has_products) {
+        kernel_small_gemms(stream->cuda, items, count, report);
+        of_products = context_check(c, cudaGetLastError(), "launching a kernel", error);
+    }
+    const bool is_reported =
+        has_products ? of_products == STATUS_OK : has_vectors && of_vectors == STATUS_OK;
+    if (add_event(self, stream, is_reported ? ++stream->last_sequence : 0, error) == STATUS_OK &&
+        of_vectors == STATUS_OK && of_products == STATUS_OK && !has_failed)
         return STATUS_OK;
     for (int i = 0; i < count; i++)
-        if (primitive_is_small_gemm(&items[i]))
-            results[i] = of_products;
+        results[i] = primitive_is_small_gemm(&items[i])     ? of_products
+                     : primitive_is_small_vector(&items[i]) ? of_vectors
+                                                            : results[i];
     return error->code;
 }
 
