@@ -92,6 +92,14 @@ def test_long_axes_are_right_however_they_are_split(rng, shape):
             compare(rng, "argsort", x, axis=an_axis(rng, x.ndim))
 
 
+@pytest.mark.parametrize("shape", [(66_000, 130), (66_000, 3, 66)])
+def test_an_axis_may_be_longer_than_a_grid_of_blocks(rng, shape):
+    values = rng.integers(-100, 100, shape, np.int8)
+    part = (slice(1, None),) * len(shape)
+    converted = gpublas.astype(gpublas.asarray(values)[part], gpublas.int16)
+    assert np.array_equal(np.asarray(converted), values[part])
+
+
 def test_a_sum_of_floats_loses_little_to_rounding(rng):
     total = float(gpublas.sum(gpublas.full(1 << 21, 0.1, dtype="f")))
     assert total == pytest.approx(float(np.float32(0.1)) * (1 << 21), rel=1e-6)

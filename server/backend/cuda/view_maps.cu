@@ -8,29 +8,32 @@ namespace
 /* A thread reads this many elements before it writes any, which keeps more loads in flight. */
 constexpr int ELEMENTS_AT_ONCE = 4;
 
-/* Calls read(i, j, k) for this thread's elements, and write(i, j, k, what was read). The grid
- * covers the last axis, which the plan has cut to at most 2^30 elements. */
+/* Where a launch starts along the first two axes. A grid can only be so large along them. */
+struct origin {
+    int64_t i, j;
+};
+
+/* Calls read(i, j, k) for this thread's elements, and write(i, j, k, what was read). The plan has
+ * cut the last axis to at most 2^30 elements. A loop over the other axes here would double the
+ * registers, and so halve the loads in flight. */
 template <int COUNT, typename Read, typename Write>
-__device__ void for_own_view_elements(const primitive &p, Read read, Write write)
+__device__ void for_own_view_elements(const primitive &p, origin from, Read read, Write write)
 {
     const int first = static_cast<int>(blockIdx.x * blockDim.x * COUNT + threadIdx.x);
     const int apart = static_cast<int>(blockDim.x), length = static_cast<int>(p.k);
-#pragma unroll 1
-    for (int64_t i = blockIdx.z * blockDim.z + threadIdx.z; i < p.m; i += gridDim.z * blockDim.z) {
-#pragma unroll 1
-        for (int64_t j = blockIdx.y * blockDim.y + threadIdx.y; j < p.n;
-             j += gridDim.y * blockDim.y) {
-            decltype(read(i, j, 0)) held[COUNT] = {};
+    const int64_t i = from.i + (blockIdx.z * blockDim.z + threadIdx.z);
+    const int64_t j = from.j + (blockIdx.y * blockDim.y + threadIdx.y);
+    if (i >= p.m || j >= p.n)
+        return;
+    decltype(read(i, j, 0)) held[COUNT] = {};
 #pragma unroll
-            for (int n = 0; n < COUNT; n++)
-                if (first + n * apart < length)
-                    held[n] = read(i, j, first + n * apart);
+    for (int n = 0; n < COUNT; n++)
+        if (first + n * apart < length)
+            held[n] = read(i, j, first + n * apart);
 #pragma unroll
-            for (int n = 0; n < COUNT; n++)
-                if (first + n * apart < length)
-                    write(i, j, first + n * apart, held[n]);
-        }
-    }
+    for (int n = 0; n < COUNT; n++)
+        if (first + n * apart < length)
+            write(i, j, first + n * apart, held[n]);
 }
 
 struct two_numbers {
@@ -38,10 +41,11 @@ struct two_numbers {
 };
 
 template <element_type TYPE, bool COSTLY, int COUNT>
-__global__ void __launch_bounds__(BLOCK_THREADS) map(const __grid_constant__ primitive p)
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    map(const __grid_constant__ primitive p, origin from)
 {
     for_own_view_elements<COUNT>(
-        p,
+        p, from,
         [&](int64_t i, int64_t j, int64_t k) {
             return two_numbers{map_input(&p, 0, i, j, k, TYPE), map_input(&p, 1, i, j, k, TYPE)};
         },
@@ -52,30 +56,32 @@ __global__ void __launch_bounds__(BLOCK_THREADS) map(const __grid_constant__ pri
 }
 
 template <element_type TYPE>
-__global__ void __launch_bounds__(BLOCK_THREADS) cast(const __grid_constant__ primitive p)
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    cast(const __grid_constant__ primitive p, origin from)
 {
     for_own_view_elements<1>(
-        p, [&](int64_t i, int64_t j, int64_t k) { return view_load(&p, 0, i, j, k, TYPE); },
+        p, from, [&](int64_t i, int64_t j, int64_t k) { return view_load(&p, 0, i, j, k, TYPE); },
         [&](int64_t i, int64_t j, int64_t k, const number &x) {
             cast_output(&p, i, j, k, x, TYPE);
         });
 }
 
 /* These three only move elements, so one type stands for all of its size. */
-template <element_type TYPE>
-__global__ void __launch_bounds__(BLOCK_THREADS) move_elements(const __grid_constant__ primitive p)
+template <element_type TYPE, primitive_op OP>
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    move_elements(const __grid_constant__ primitive p, origin from)
 {
     for_own_view_elements<ELEMENTS_AT_ONCE>(
-        p,
+        p, from,
         [&](int64_t i, int64_t j, int64_t k) {
-            return p.op == OP_WHERE         ? where_input(&p, i, j, k, TYPE)
-                   : p.op == OP_VIEW_GATHER ? gather_input(&p, i, j, k, TYPE)
-                                            : view_load(&p, 0, i, j, k, TYPE);
+            return OP == OP_WHERE         ? where_input(&p, i, j, k, TYPE)
+                   : OP == OP_VIEW_GATHER ? gather_input(&p, i, j, k, TYPE)
+                                          : view_load(&p, 0, i, j, k, TYPE);
         },
         [&](int64_t i, int64_t j, int64_t k, const number &x) {
-            if (p.op == OP_WHERE)
+            if (OP == OP_WHERE)
                 view_store(&p, 3, i, j, k, TYPE, x);
-            else if (p.op == OP_VIEW_GATHER)
+            else if (OP == OP_VIEW_GATHER)
                 view_store(&p, 2, i, j, k, TYPE, x);
             else
                 scatter_output(&p, i, j, k, x, TYPE);
@@ -83,7 +89,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS) move_elements(const __grid_cons
 }
 
 /* If an input is transposed, a block covers 8 rows or more, so that it uses whole sectors of it. */
-void launch(void (*kernel)(primitive), int count, cudaStream_t stream, const primitive &p)
+void launch(void (*kernel)(primitive, origin), int count, cudaStream_t stream, const primitive &p)
 {
     constexpr int64_t MOST_BLOCKS = 65535, MOST_DEPTH = 64; /* CUDA's limits */
     bool is_transposed = false;
@@ -93,22 +99,35 @@ void launch(void (*kernel)(primitive), int count, cudaStream_t stream, const pri
     block.x = threads_for(divide_up(p.k, count), is_transposed ? 32 : BLOCK_THREADS);
     block.y = threads_for(p.n, BLOCK_THREADS / block.x);
     block.z = threads_for(p.m, min64(BLOCK_THREADS / block.x / block.y, MOST_DEPTH));
-    const dim3 grid(divide_up(p.k, int64_t{block.x} * count),
-                    min64(divide_up(p.n, block.y), MOST_BLOCKS),
-                    min64(divide_up(p.m, block.z), MOST_BLOCKS));
-    kernel<<<grid, block, 0, stream>>>(p);
+    for (int64_t i = 0; i < p.m; i += MOST_BLOCKS * block.z) {
+        for (int64_t j = 0; j < p.n; j += MOST_BLOCKS * block.y) {
+            const dim3 grid(divide_up(p.k, int64_t{block.x} * count),
+                            min64(divide_up(p.n - j, block.y), MOST_BLOCKS),
+                            min64(divide_up(p.m - i, block.z), MOST_BLOCKS));
+            kernel<<<grid, block, 0, stream>>>(p, {i, j});
+        }
+    }
 }
 
 template <element_type TYPE> void launch_map(cudaStream_t stream, const primitive &p)
 {
     /* A complex number is large enough by itself. */
     constexpr int COUNT = TYPE == TYPE_C64 || TYPE == TYPE_C128 ? 1 : ELEMENTS_AT_ONCE;
+    constexpr int COSTLY_COUNT = TYPE == TYPE_F32 || TYPE == TYPE_F64 ? 2 : 1;
     if (p.op == OP_CAST)
         launch(cast<TYPE>, 1, stream, p);
     else if (map_traits(static_cast<map_function>(p.function)) & IS_COSTLY)
-        launch(map<TYPE, true, 1>, 1, stream, p);
+        launch(map<TYPE, true, COSTLY_COUNT>, COSTLY_COUNT, stream, p);
     else
         launch(map<TYPE, false, COUNT>, COUNT, stream, p);
+}
+
+template <element_type TYPE> void launch_move(cudaStream_t stream, const primitive &p)
+{
+    launch(p.op == OP_WHERE         ? move_elements<TYPE, OP_WHERE>
+           : p.op == OP_VIEW_GATHER ? move_elements<TYPE, OP_VIEW_GATHER>
+                                    : move_elements<TYPE, OP_VIEW_SCATTER>,
+           ELEMENTS_AT_ONCE, stream, p);
 }
 
 } // namespace
@@ -120,11 +139,10 @@ void kernel_map_view(cudaStream_t stream, const primitive *p)
         return;
     }
     const int64_t bytes = type_bytes(p->type);
-    launch(p->type == TYPE_BOOL ? move_elements<TYPE_BOOL>
-           : bytes == 1         ? move_elements<TYPE_U8>
-           : bytes == 2         ? move_elements<TYPE_U16>
-           : bytes == 4         ? move_elements<TYPE_U32>
-           : bytes == 8         ? move_elements<TYPE_U64>
-                                : move_elements<TYPE_C128>,
-           ELEMENTS_AT_ONCE, stream, *p);
+    (p->type == TYPE_BOOL ? launch_move<TYPE_BOOL>
+     : bytes == 1         ? launch_move<TYPE_U8>
+     : bytes == 2         ? launch_move<TYPE_U16>
+     : bytes == 4         ? launch_move<TYPE_U32>
+     : bytes == 8         ? launch_move<TYPE_U64>
+                          : launch_move<TYPE_C128>)(stream, *p);
 }

@@ -53,15 +53,21 @@ template <element_type TYPE, reduction WHICH>
 __device__ partial reduce_lane(const primitive &p, int64_t i, int64_t j, int64_t k, int64_t end,
                                int64_t apart)
 {
+    /* Twice as many floats keep as many bytes in flight as doubles do. */
+    constexpr int COUNT = TYPE == TYPE_F32 ? 2 * ELEMENTS_AT_ONCE : ELEMENTS_AT_ONCE;
     partial result = partial_of_element(&p, WHICH, i, j, k, TYPE);
-    for (k += apart; k + (ELEMENTS_AT_ONCE - 1) * apart < end; k += ELEMENTS_AT_ONCE * apart) {
-        partial held[ELEMENTS_AT_ONCE];
+#pragma unroll 1
+    for (k += apart; k + (COUNT - 1) * apart < end; k += COUNT * apart) {
+        partial held[COUNT];
 #pragma unroll
-        for (int n = 0; n < ELEMENTS_AT_ONCE; n++)
+        for (int n = 0; n < COUNT; n++)
             held[n] = partial_of_element(&p, WHICH, i, j, k + n * apart, TYPE);
-        const partial four = partial_combine(WHICH, partial_combine(WHICH, held[0], held[1], TYPE),
-                                             partial_combine(WHICH, held[2], held[3], TYPE), TYPE);
-        result = partial_combine(WHICH, result, four, TYPE);
+#pragma unroll
+        for (int half = COUNT / 2; half > 0; half /= 2)
+#pragma unroll
+            for (int n = 0; n < half; n++)
+                held[n] = partial_combine(WHICH, held[n], held[n + half], TYPE);
+        result = partial_combine(WHICH, result, held[0], TYPE);
     }
 #pragma unroll 1
     for (; k < end; k += apart)
