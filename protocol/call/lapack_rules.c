@@ -13,15 +13,6 @@ static status require_at_most(const call *c, param_id size, param_id limit, fail
         c->params[size], family_size_name(call_family(c), limit), c->params[limit]);
 }
 
-static status require_no_plain_transpose(const call *c, failure *error)
-{
-    if (!type_is_complex(c->type) || c->params[PARAM_TRANS_A] != TRANS_PLAIN)
-        return STATUS_OK;
-    return fail_argument(error, STATUS_ARGUMENT, "trans",
-                         "trans is %d, must be GPUBLAS_NO_TRANS or GPUBLAS_CONJ_TRANS",
-                         TRANS_PLAIN);
-}
-
 static status require_number(const call *c, int index, failure *error)
 {
     if (!isnan(c->scalars[index].re))
@@ -46,14 +37,7 @@ static status refine_orgqr(const call *c, array_spec arrays[MAX_OPERANDS], failu
 static status refine_ormqr(const call *c, array_spec arrays[MAX_OPERANDS], failure *error)
 {
     arrays[0].rows = c->params[PARAM_SIDE] == SIDE_LEFT ? PARAM_M : PARAM_N;
-    const status result = require_no_plain_transpose(c, error);
-    return result != STATUS_OK ? result : require_at_most(c, PARAM_K, arrays[0].rows, error);
-}
-
-static status refine_gels(const call *c, array_spec arrays[MAX_OPERANDS], failure *error)
-{
-    (void)arrays;
-    return require_no_plain_transpose(c, error);
+    return require_at_most(c, PARAM_K, arrays[0].rows, error);
 }
 
 static status refine_gelsd(const call *c, array_spec arrays[MAX_OPERANDS], failure *error)
@@ -145,12 +129,11 @@ static status refine_gesdd(const call *c, array_spec arrays[MAX_OPERANDS], failu
 status lapack_rules_apply(const call *c, array_spec arrays[MAX_OPERANDS], failure *error)
 {
     static status (*const rules[FAMILY_COUNT])(const call *, array_spec *, failure *) = {
-        [FAMILY_ORGQR] = refine_orgqr,       [FAMILY_ORMQR] = refine_ormqr,
-        [FAMILY_GELS] = refine_gels,         [FAMILY_GELSD] = refine_gelsd,
-        [FAMILY_SYEVD] = refine_syevd,       [FAMILY_SYEVDX] = refine_syevdx,
-        [FAMILY_SYGVD] = refine_syevd,       [FAMILY_GEEV] = refine_geev,
-        [FAMILY_GEEV_COMPLEX] = refine_geev, [FAMILY_GESDD] = refine_gesdd,
-        [FAMILY_GELSS] = refine_gelsd,       [FAMILY_GECON] = refine_estimator,
-        [FAMILY_POCON] = refine_estimator};
+        [FAMILY_ORGQR] = refine_orgqr,     [FAMILY_ORMQR] = refine_ormqr,
+        [FAMILY_GELSD] = refine_gelsd,     [FAMILY_SYEVD] = refine_syevd,
+        [FAMILY_SYEVDX] = refine_syevdx,   [FAMILY_SYGVD] = refine_syevd,
+        [FAMILY_GEEV] = refine_geev,       [FAMILY_GEEV_COMPLEX] = refine_geev,
+        [FAMILY_GESDD] = refine_gesdd,     [FAMILY_GELSS] = refine_gelsd,
+        [FAMILY_GECON] = refine_estimator, [FAMILY_POCON] = refine_estimator};
     return rules[c->family] ? rules[c->family](c, arrays, error) : STATUS_OK;
 }

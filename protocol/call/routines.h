@@ -284,7 +284,8 @@ enum {
     RULE_EXTENSION = 1 << 10, /* The routine is in neither the reference BLAS nor LAPACK. */
     /* The routine is LAPACK's. Its last array is `info`, which even an empty problem sets. */
     RULE_LAPACK = 1 << 11,
-    RULE_VIEWS = 1 << 12, /* The arrays are views, and must be resident. */
+    RULE_VIEWS = 1 << 12,   /* The arrays are views, and must be resident. */
+    RULE_UNITARY = 1 << 13, /* For complex types, a plain transpose is illegal. */
 };
 
 typedef struct {
@@ -311,6 +312,15 @@ static inline bool family_is_blas(const family_spec *family)
 static inline bool family_is_lapack(const family_spec *family)
 {
     return family->rules & RULE_LAPACK;
+}
+
+static inline bool family_refuses_transpose(const family_spec *family, element_type type,
+                                            int64_t trans_a)
+{
+    const unsigned against = trans_a == TRANS_PLAIN  ? RULE_HERMITIAN | RULE_UNITARY
+                             : trans_a == TRANS_CONJ ? RULE_SYMMETRIC
+                                                     : 0;
+    return (family->rules & against) && type_is_complex(type);
 }
 
 static inline bool family_takes_views(const family_spec *family)

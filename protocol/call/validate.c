@@ -11,13 +11,10 @@
  * those, this returns what the argument must be instead, and otherwise NULL. */
 static const char *narrower_choice(const call *c, const arg_spec *arg)
 {
-    const unsigned rules = call_family(c)->rules;
     const int64_t value = c->params[arg->index];
-    if (arg->index == PARAM_TRANS_A && (rules & RULE_HERMITIAN) && value == TRANS_PLAIN)
-        return "GPUBLAS_NO_TRANS or GPUBLAS_CONJ_TRANS";
-    if (arg->index == PARAM_TRANS_A && (rules & RULE_SYMMETRIC) && value == TRANS_CONJ &&
-        type_is_complex(c->type))
-        return "GPUBLAS_NO_TRANS or GPUBLAS_TRANS";
+    if (arg->index == PARAM_TRANS_A && family_refuses_transpose(call_family(c), c->type, value))
+        return value == TRANS_PLAIN ? "GPUBLAS_NO_TRANS or GPUBLAS_CONJ_TRANS"
+                                    : "GPUBLAS_NO_TRANS or GPUBLAS_TRANS";
     if (arg->index == PARAM_TYPE_B && c->family == FAMILY_CONVERT &&
         type_parts(call_array_type(c, 1)) < type_parts(call_array_type(c, 0)))
         return "a type with room for the imaginary parts";

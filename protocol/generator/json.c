@@ -66,13 +66,16 @@ static void emit_array(const family_spec *family, const array_spec *array, eleme
         printf(", \"length\": %d", array->length);
 }
 
-static void emit_choices(const choice_spec *choices)
+static void emit_choices(const family_spec *family, const arg_spec *arg, element_type precision)
 {
+    const choice_spec *choices = arg->choices;
     printf(", \"choices\": {");
-    for (int i = 0; choices->words[i]; i++)
-        if (*choices->words[i])
-            printf("%s\"%s\": %d", i > 0 ? ", " : "", choices->words[i],
-                   (int)choice_value(choices, i));
+    for (int i = 0; choices->words[i]; i++) {
+        const int64_t value = choice_value(choices, i);
+        if (*choices->words[i] &&
+            !(arg->index == PARAM_TRANS_A && family_refuses_transpose(family, precision, value)))
+            printf("%s\"%s\": %d", i > 0 ? ", " : "", choices->words[i], (int)value);
+    }
     printf("}");
 }
 
@@ -92,7 +95,7 @@ static void emit_routine(const family_spec *family, element_type precision)
         printf("%s{\"name\": \"%s\"", arg == family->args ? "" : ", ", arg->name);
         emit_text("kind", kinds[arg->kind]);
         if (arg->kind == ARG_CHOICE)
-            emit_choices(arg->choices);
+            emit_choices(family, arg, precision);
         else if (arg->kind == ARG_ARRAY)
             emit_array(family, &family->arrays[arg->index], precision);
         else if (!arg_is_param(arg) && !arg_is_scalar(arg))

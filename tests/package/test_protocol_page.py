@@ -119,14 +119,14 @@ def call(client, name, **values):
     return outputs
 
 
-def legal_value(name, argument, which):
+def legal_value(argument, which):
     if argument["kind"] == "choice":
-        forbidden = "c" if re.fullmatch("[cz]syr2?k", name) else None
-        forbidden = "v" if argument["name"] == "jobvl" else forbidden
-        return [word for word in argument["choices"] if word != forbidden][which]
+        forbidden = "v" if argument["name"] == "jobvl" else None
+        words = [word for word in argument["choices"] if word != forbidden]
+        return words[which % len(words)]
     if argument["kind"] == "size":
         return SIZES[argument["name"]]
-    if argument["name"] == "high":
+    if argument["name"] in ("high", "vu"):
         return 3
     return {"stride": STRIDE, "batch stride": BATCH_STRIDE}.get(argument["kind"], 2)
 
@@ -145,7 +145,7 @@ def call_on_views(client, routine):
     assert reply["status"] == 0, reply["message"]
 
 
-@pytest.mark.parametrize("which", [0, -1], ids=["first choices", "last choices"])
+@pytest.mark.parametrize("which", [0, 1, -1], ids=["first", "second", "last"])
 def test_the_daemon_accepts_a_call_of_every_routine_built_from_the_table(daemon, which):
     with Client(daemon) as client:
         for name, routine in ROUTINES.items():
@@ -153,7 +153,7 @@ def test_the_daemon_accepts_a_call_of_every_routine_built_from_the_table(daemon,
                 call_on_views(client, routine)
                 continue
             others = [each for each in routine["arguments"] if each["kind"] != "array"]
-            values = {each["name"]: legal_value(name, each, which) for each in others}
+            values = {each["name"]: legal_value(each, which) for each in others}
             if re.fullmatch(".(org|ung)qr", name):
                 values["m"] = values["n"]
             if re.fullmatch(".(getrs|getri|sytrs)", name):
