@@ -238,6 +238,7 @@ def test_functions_that_make_an_array(rng):
         compare(rng, "arange", 100, 3, -7, dtype=np.dtype(letter))
     for given in [(0, 1, 5), (2, -3, 1), (1, 2, 0), (1j, 3, 4), (-1e300, 1e300, 3)]:
         compare(rng, "linspace", *given, endpoint=coin(rng), ulps=2, signed_zeros=False)
+    compare(rng, "linspace", 0, 1.5e308 + 1.5e308j, 3)
     compare(rng, "linspace", 0, 1, 7, dtype=np.dtype("f"), ulps=1)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -125,7 +126,7 @@ def linspace(
     (count,) = shape_of(num)
     result = astype(positions(count), promoted(DOUBLE, type(start), type(stop)))
     # With halves, the distance between two finite numbers cannot overflow.
-    scale = 1 if math.isfinite(abs(stop - start)) else 2
+    scale = 1 if cmath.isfinite(stop - start) else 2
     result *= (stop / scale - start / scale) / max(count - endpoint, 1)
     result += start / scale
     result *= scale
