@@ -4,11 +4,15 @@
 
 #include <stdlib.h>
 
-enum {
-    /* One element of the slowest functions takes about as long as this many flops of a product. */
-    FLOPS_PER_ELEMENT = 4096,
-    WARP_THREADS = 32,
-};
+enum { WARP_THREADS = 32 };
+
+/* One element takes at most about as long as this many flops of a product. */
+static int64_t flops_per_element(const primitive *p)
+{
+    const bool only_streams = p->op == OP_MAP ? !(map_traits((map_function)p->function) & IS_COSTLY)
+                                              : p->op == OP_REDUCE || p->op == OP_WHERE;
+    return only_streams ? 1024 : 4096;
+}
 
 static int64_t size_along(const primitive *p, int axis)
 {
@@ -26,7 +30,7 @@ static int64_t least_columns(const primitive *p)
 
 static int64_t most_elements(const plan *p)
 {
-    int64_t most = max64(p->limits.max_untiled_flops / FLOPS_PER_ELEMENT, 1);
+    int64_t most = max64(p->limits.max_untiled_flops / flops_per_element(&p->problem.whole), 1);
     most = min64(most, MAX_PRIMITIVE_EXTENT);
     while (p->problem.whole.op == OP_ARGSORT && most > 1 &&
            sort_workspace_bytes(most) > p->limits.budget_bytes)
