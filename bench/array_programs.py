@@ -43,8 +43,11 @@ def standardise_and_pca(xp: Any, size: int) -> tuple[Run, float]:
 def conjugate_gradients(xp: Any, size: int) -> tuple[Run, float]:
     """As a real loop does, each step fetches the residual. The matrix's condition number of 400
     keeps that well above 0, and still lets the solution converge to all ones."""
-    basis = np.linalg.qr(np.random.default_rng(1).standard_normal((size, size)))[0]
-    a = xp.asarray(basis * np.linspace(1, 400, size) @ basis.T)
+    from scipy.fft import dctn
+
+    # The cosine transform is orthogonal, so it fills the matrix and keeps its eigenvalues.
+    eigenvalues = np.random.default_rng(1).permutation(np.linspace(1, 400, size))
+    a = xp.asarray(dctn(np.diag(eigenvalues), norm="ortho"))
     b = a @ xp.ones(size)
 
     def run() -> Any:

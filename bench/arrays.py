@@ -39,15 +39,20 @@ def times_ms(build: Path, label: str, program: str, processes: int, rounds: int)
 def programs_table(build: Path) -> Table:
     table: Table = {}
     for title, program, processes, rounds in [
-        (f"standardise {100 * SIZE} x {SIZE} and fit PCA", "pca", 1, 3),
+        (f"standardise {100 * SIZE} x {SIZE} and fit PCA", "pca", 1, 2),
         (f"conjugate gradients {SIZE}", "cg", 1, 8),
         (f"the same in {PROCESSES} processes", "cg", PROCESSES, 4),
     ]:
         for label in NAMESPACES:
-            if processes == 1 or label != "NumPy":
-                first, *again = times_ms(build, label, program, processes, rounds)
-                table.setdefault(f"{title}, first", {})[label] = [first]
-                table.setdefault(f"{title}, again", {})[label] = again
+            if label == "NumPy" and processes > 1:
+                continue
+            if label != "NumPy" and processes == 1:
+                # An uncounted process fills CuPy's cache of compiled kernels, and warms the daemon.
+                times_ms(build, label, program, 1, 1)
+            first, *again = times_ms(build, label, program, processes, rounds)
+            print(f"{title}, {label}: first {first:.1f} ms, then {min(again):.1f}", flush=True)
+            table.setdefault(f"{title}, first", {})[label] = [first]
+            table.setdefault(f"{title}, again", {})[label] = again
     return table
 
 

@@ -43,7 +43,7 @@ enum {
     ROW(COPY, "copy", ON_ALL, x, x, x)                                                             \
     ROW(NEGATIVE, "negative", ON_NUMBERS, -x, -x, PAIR(-x.re, -x.im))                              \
     ROW(ABS, "abs", ON_ALL | GIVES_REAL,                                                           \
-        is_less(x, 0, type) ? -x : x, F(fabs)(x), PAIR(F(hypot)(x.re, x.im), 0))                   \
+        is_less(x, 0, type) ? -x : x, F(fabs)(x), PAIR(F(hypotenuse)(x.re, x.im), 0))              \
     ROW(SIGN, "sign", ON_NUMBERS,                                                                  \
         is_less(x, 0, type) ? UINT64_MAX : x != 0, F(sign_of)(x), F(complex_sign)(x))              \
     ROW(SQUARE, "square", ON_NUMBERS, x * x, x * x, F(complex_times)(x, x))                        \
@@ -108,7 +108,7 @@ enum {
         shifted_right(x, y, type), NONE, NONE)                                                     \
     ROW(COPYSIGN, "copysign", ON_REAL | IS_BINARY, NONE, F(copysign)(x, y), NONE)                  \
     ROW(ATAN2, "atan2", ON_REAL | COSTLY_BINARY, NONE, F(atan2)(x, y), NONE)                       \
-    ROW(HYPOT, "hypot", ON_REAL | COSTLY_BINARY, NONE, F(hypot)(x, y), NONE)                       \
+    ROW(HYPOT, "hypot", ON_REAL | COSTLY_BINARY, NONE, F(hypotenuse)(x, y), NONE)                  \
     ROW(LOGADDEXP, "logaddexp", ON_REAL | COSTLY_BINARY, NONE, F(log_of_sum)(x, y), NONE)          \
     ROW(NEXTAFTER, "nextafter", ON_REAL | COSTLY_BINARY, NONE, F(nextafter)(x, y), NONE)
 

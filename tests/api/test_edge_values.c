@@ -170,6 +170,7 @@ static void nrm2_neither_overflows_nor_underflows(void **state)
 {
     assert_true(fabs(dnrm2(2, (const double[]){3e200, 4e200}, 1) / 5e200 - 1) < 1e-15);
     assert_true(fabs(dnrm2(2, (const double[]){3e-200, 4e-200}, 1) / 5e-200 - 1) < 1e-15);
+    assert_true(dnrm2(2, (const double[]){DBL_MAX, 1}, 1) == DBL_MAX);
     assert_true(dnrm2(3, (const double[]){INFINITY, 1, -INFINITY}, 1) == INFINITY);
     assert_true(isnan(dnrm2(2, (const double[]){INFINITY, NAN}, 1)));
     double *apart = filled(1000, 1);

@@ -75,6 +75,9 @@ def tolerance(name, letter):
     return {
         "ulps": 0 if is_exact else ULPS * (8 if name == "pow" else 1),
         "signed_zeros": has_signs,
+        # logaddexp adds up to log(2) to its larger argument. Where the two cancel, any library's
+        # error is that of the terms.
+        "least_size": np.log(2) if name == "logaddexp" else 0,
     }
 
 
@@ -196,6 +199,17 @@ def test_a_function_of_two_arrays(rng, name):
                 for each in (shape, shape[rng.integers(len(shape) + 1) :])
             )
             compare(rng, name, x, np.asarray(legal(name, y)), **tolerance(name, letter))
+
+
+def test_a_length_that_rounds_to_the_largest_number_is_finite():
+    for letter in REAL:
+        largest = np.finfo(letter).max
+        sides = np.array([1, -100, np.sqrt(largest)], letter)
+        z = np.empty(3, letter.upper())
+        z.real, z.imag = largest, sides
+        for length in gpublas.hypot(sides, z.real), gpublas.abs(z):
+            assert np.isfinite(np.asarray(length)).all()
+            np.testing.assert_allclose(np.asarray(length), largest, ULPS * np.finfo(letter).eps)
 
 
 def test_floor_divide_follows_the_standard_at_infinities():

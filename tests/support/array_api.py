@@ -80,14 +80,16 @@ def converted(x, array, xp):
     return x
 
 
-def assert_same_values(got, wanted, ulps, signed_zeros, context):
-    """Each part of a complex number is judged against the size of the whole."""
+def assert_same_values(got, wanted, context, ulps, signed_zeros, least_size):
+    """Each part of a complex number is judged against the size of the whole. A result below
+    `least_size` may err as much as one of that size."""
     if wanted.dtype.kind not in "fc":
         np.testing.assert_array_equal(got, wanted, context)
         return
     limits = np.finfo(wanted.dtype)
     parts = [(got.real, wanted.real), (got.imag, wanted.imag)]
     size = np.maximum(*(np.where(np.isfinite(theirs), abs(theirs), 0) for _, theirs in parts))
+    size = np.maximum(size, least_size)
     for ours, theirs in parts:
         is_close = abs(ours - theirs) <= ulps * (limits.eps * size + limits.smallest_subnormal)
         is_same = (ours == theirs) | is_close | (np.isnan(ours) & np.isnan(theirs))
@@ -98,21 +100,21 @@ def assert_same_values(got, wanted, ulps, signed_zeros, context):
         assert not wrong.any(), f"{context}: {got[wrong][:5]} for {wanted[wrong][:5]} at {places}"
 
 
-def assert_same(ours, theirs, ulps, signed_zeros, context):
+def assert_same(ours, theirs, context, *tolerance):
     if isinstance(theirs, tuple):
         assert isinstance(ours, tuple), context
         assert getattr(ours, "_fields", ()) == getattr(theirs, "_fields", ()), context
         for pair in zip(ours, theirs, strict=True):
-            assert_same(*pair, ulps, signed_zeros, context)
+            assert_same(*pair, context, *tolerance)
         return
     assert isinstance(ours, gpublas.Array), context
     got, wanted = np.asarray(ours), np.from_dlpack(theirs)
     assert (ours.shape, ours.dtype) == (wanted.shape, wanted.dtype), context
     with np.errstate(all="ignore"):
-        assert_same_values(got, wanted, ulps, signed_zeros, context)
+        assert_same_values(got, wanted, context, *tolerance)
 
 
-def compare(rng, function, *arguments, ulps=0, signed_zeros=True, **options):
+def compare(rng, function, *arguments, ulps=0, signed_zeros=True, least_size=0, **options):
     """`function` is a name in the namespace, or takes the namespace first. NumPy's arrays and types
     among the arguments become each library's own. No input may change."""
 
@@ -133,4 +135,5 @@ def compare(rng, function, *arguments, ulps=0, signed_zeros=True, **options):
         theirs = run(strict, lambda a: strict.asarray(a.copy()))
     shown = [(x.shape, x.dtype.name) if isinstance(x, np.ndarray) else x for x in arguments]
     ours = run(gpublas, lambda a: resident(rng, a))
-    assert_same(ours, theirs, ulps, signed_zeros, f"{function} of {shown} with {options}")
+    context = f"{function} of {shown} with {options}"
+    assert_same(ours, theirs, context, ulps, signed_zeros, least_size)

@@ -143,7 +143,7 @@ struct squares {
 
 __device__ double join_norms(double a, double b)
 {
-    return isnan(a + b) || a == 0 || b == 0 ? a + b : hypot(a, b);
+    return isnan(a + b) || a == 0 || b == 0 ? a + b : hypotenuse(a, b);
 }
 
 template <element_type TYPE> void nrm2(cudaStream_t stream, const primitive p)

@@ -76,6 +76,20 @@ ALWAYS_INLINE double magnitude(scalar x, element_type type)
     return type_is_single(type) ? (float)sum : sum;
 }
 
+/* CUDA's hypot can be too large by a unit in the last place, which turns the largest finite number
+ * into infinity. These two give the longer side then, if the shorter is too small to count. */
+ALWAYS_INLINE double hypotenuse(double x, double y)
+{
+    const double length = hypot(x, y), longer = fmax(fabs(x), fabs(y));
+    return isinf(length) && fmin(fabs(x), fabs(y)) < 0x1p-27 * longer ? longer : length;
+}
+
+ALWAYS_INLINE float hypotenusef(float x, float y)
+{
+    const float length = hypotf(x, y), longer = fmaxf(fabsf(x), fabsf(y));
+    return isinf(length) && fminf(fabsf(x), fabsf(y)) < 0x1p-13F * longer ? longer : length;
+}
+
 /* Element (i, j) of op(matrix). */
 ALWAYS_INLINE char *matrix_at(const primitive *p, int array, int trans, int64_t i, int64_t j,
                               element_type type)
