@@ -31,6 +31,7 @@ cholesky(with_nan,lower=True) solve_triangular(a,b,'T',True) solve_triangular(si
 qr(t,mode='economic') qr(t,mode='r') qr(t,pivoting=True) lstsq(t,b) lstsq(t,b[:,0]) lstsq(t.T,b[:6])
 eigh(a) eigvalsh(a) eigh(p,subset_by_index=[0,1]) eig(p) eigvals(p) svd(t) svd(t,False) svdvals(t)
 pinv(t) expm(a/2) expm(a/99) expm(np.triu(a)) expm(a*1e3) solve(a.tolist(),b)
+cho_factor(p) cho_factor(p,True) expm(np.stack([[a/2,np.triu(a)]])) expm(np.stack([t,t]))
 """
 
 

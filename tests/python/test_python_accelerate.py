@@ -173,6 +173,30 @@ print(L.inv(a)[0, 0], L.inv(a, scale=3)[0, 0], L.det(a), L.expm(a) is a, L.chole
     }
 
 
+@pytest.mark.parametrize(("rest", "wanted"), [("0", "0.0"), ("numpy.tril(a, -1)", "1.0")])
+def test_cho_factor_leaves_in_the_other_triangle_what_this_scipy_does(rest, wanted, tmp_path):
+    (tmp_path / "scipy").mkdir()
+    (tmp_path / "scipy/__init__.py").touch()
+    (tmp_path / "scipy/linalg.py").write_text(f"""
+import numpy
+def cho_factor(a, lower=False): return numpy.linalg.cholesky(a.T).T + {rest}, lower
+""")
+    script = "import numpy, scipy.linalg as L; print(L.cho_factor(numpy.eye(5) + 1)[0][4, 0])"
+    done = accelerated("--report", "-c", script, PYTHONPATH=f"{FOLDER}:{tmp_path}")
+    assert done.stdout.strip() == wanted and offloaded(done.stderr)["scipy.linalg.cho_factor"] == 1
+
+
+@with_programs
+def test_with_wheels_expm_gives_each_matrix_of_a_stack_what_it_gets_alone():
+    script = """
+import numpy, scipy.linalg as L
+stack = numpy.random.default_rng(1).standard_normal((3, 6, 6))
+print(numpy.array_equal(L.expm(stack), [L.expm(each) for each in stack]))
+"""
+    done = accelerated("--report", "-c", script, program=WHEELS)
+    assert done.stdout == "True\n" and offloaded(done.stderr)["scipy.linalg.expm"] == 6
+
+
 @with_programs
 def test_the_package_passes_its_tests_with_numpy_2_and_scipy():
     files = [ROOT / f"tests/python/test_python_{name}.py" for name in ("arrays", "linalg")]

@@ -127,9 +127,9 @@ def _agree(ours: Any, theirs: Any) -> bool:
     return bool(np.allclose(first, second, rtol=1e-3, atol=1e-4 * second.max(initial=0)))
 
 
-def _meaningful(name: str, result: Any) -> Any:
-    """The other triangle of cho_factor's matrix is documented to hold anything."""
-    return (np.tril if result[1] else np.triu)(result[0]) if name == "cho_factor" else result
+def _is_cleared(factor: Host) -> bool:
+    """From SciPy 1.18, cho_factor zeroes the other triangle. Earlier, it left the input there."""
+    return not (np.tril(factor, -1).any() and np.triu(factor, 1).any())
 
 
 class Replacement:
@@ -158,6 +158,8 @@ class Replacement:
         return given
 
     def _run(self, given: dict[str, Any], model: Any) -> Callable[[Solver], Any]:
+        if self.name == "cho_factor":
+            given = {**given, "clear": _is_cleared(model[0])}
         return lambda s: _shaped_like(self.ours(s, **given), model)
 
     def _original_alone(self, tiny: Call) -> Any:
@@ -182,7 +184,7 @@ class Replacement:
                 ours = self._run(self._by_name(tiny) or {}, model)(s)
             except _drop_in.Declined:
                 return False
-            return all(map(_agree, *(_leaves(_meaningful(self.name, x)) for x in (ours, model))))
+            return all(map(_agree, _leaves(ours), _leaves(model)))
 
         verdict = model is not None and _drop_in.attempt(agrees, _leaves(tiny)[0], dtype)
         if verdict is not None:
@@ -196,10 +198,25 @@ class Replacement:
         with_vectors = given.get("compute_uv", given.get("right", not given.get("eigvals_only")))
         return _drop_in.would_gain(ROUTINES[self.name], dtype, a, sides, bool(with_vectors))
 
+    def _attempt_on_stack(self, stack: Host) -> Host | None:
+        """Each matrix gets the result that it would get alone. SciPy's other functions need no such
+        help, as their stacks reach the drop-in's LAPACK."""
+        first = stack[(0,) * (stack.ndim - 2)]
+        is_square = first.shape[0] == first.shape[1]
+        if not (is_square and _is_plain(first) and self._would_gain([first], {}, first.dtype)):
+            return None
+        results = np.empty(stack.shape, stack.dtype)
+        for index in np.ndindex(stack.shape[:-2]):
+            ours = self.attempt(((stack[index],), {}))
+            results[index] = self.original(stack[index]) if ours is None else ours
+        return results
+
     def attempt(self, call: Call) -> Any:
         """Gives None for a call that the original must take."""
         given, values = self._by_name(call), _leaves(call)
         arrays = [x for x in values if type(x) is np.ndarray]
+        if self.name == "expm" and given and given["A"] is arrays[0] and arrays[0].ndim > 2:
+            return self._attempt_on_stack(arrays[0])
         if given is None or not all(map(_is_plain, values)) or arrays[0].ndim != 2:
             return None
         dtype = np.result_type(*(x.dtype for x in arrays if x.dtype.kind != "i"))

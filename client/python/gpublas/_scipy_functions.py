@@ -131,15 +131,22 @@ def lu_solve(
 
 
 def cho_factor(
-    s: Solver, a: Host, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
+    s: Solver,
+    a: Host,
+    lower: bool = False,
+    overwrite_a: bool = False,
+    check_finite: bool = True,
+    clear: bool = False,
 ) -> tuple[Array, bool]:
-    return s.factor_cholesky(_square(s, a), lower), lower
+    """`clear` is not SciPy's. It zeroes the other triangle."""
+    factor = s.factor_cholesky(_square(s, a), lower)
+    return s.keep_triangle(factor, lower) if clear else factor, lower
 
 
 def cholesky(
     s: Solver, a: Host, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
 ) -> Array:
-    return s.keep_triangle(cho_factor(s, a, lower)[0], lower)
+    return cho_factor(s, a, lower, clear=True)[0]
 
 
 def cho_solve(
