@@ -495,7 +495,8 @@ static void threads_may_store_into_one_protected_slot_at_once(void **state)
     assert_ptr_equal(*(const char *const volatile *)&protected_slot, &value);
 }
 
-int main(void)
+/* An argument picks the cases whose names match it. */
+int main(int argc, char **argv)
 {
     setenv("GPUBLAS_OFFLOAD", "always", 1);
     setenv("GPUBLAS_TIMEOUT_MS", "5000", 1);
@@ -520,5 +521,7 @@ int main(void)
         cmocka_unit_test(directed_rounding_and_overlapping_operands_stay_local),
         cmocka_unit_test(an_acquired_panel_outlives_its_daemon_and_the_next_gets_a_new_one),
     };
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
