@@ -54,6 +54,12 @@ if(HAVE_CUDA)
   if(GPUBLAS_WERROR)
     list(APPEND cuda_options -Werror=all-warnings)
   endif()
+  # These kernels are ten times as slow if their elements leave the registers. The check is only for
+  # two kinds of GPU, as the compiler spills a few harmless bytes for the others.
+  if(GPUBLAS_WERROR AND CMAKE_CUDA_ARCHITECTURES MATCHES "^(75|90)-real$")
+    set_source_files_properties(backend/cuda/view_reductions.cu PROPERTIES
+      COMPILE_OPTIONS -Xptxas=--warn-on-local-memory-usage,--warning-as-error)
+  endif()
   target_compile_options(backend-cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
   target_link_options(backend-cuda PRIVATE LINKER:--no-undefined)
   set_target_properties(backend-cuda PROPERTIES

@@ -49,30 +49,48 @@ struct reduce_shape {
     bool is_second_pass; /* It reduces the parts' results, which are in the scratch. */
 };
 
+/* Reduces COUNT elements as a tree, so that none of their loads waits for another. An array of them
+ * would not always stay in registers. */
+template <element_type TYPE, reduction WHICH, int COUNT>
+__device__ __forceinline__ partial reduce_group(const primitive &p, int64_t i, int64_t j, int64_t k,
+                                                int64_t apart)
+{
+    constexpr int HALF = COUNT / 2;
+    if constexpr (COUNT == 1)
+        return partial_of_element(&p, WHICH, i, j, k, TYPE);
+    else
+        return partial_combine(WHICH, reduce_group<TYPE, WHICH, HALF>(p, i, j, k, apart),
+                               reduce_group<TYPE, WHICH, HALF>(p, i, j, k + HALF * apart, apart),
+                               TYPE);
+}
+
+/* Adds groups of COUNT elements to `result` while there are that many, and then smaller groups.
+ * Each group costs one wait for the memory. */
+template <element_type TYPE, reduction WHICH, int COUNT>
+__device__ __forceinline__ partial reduce_groups(const primitive &p, partial result, int64_t i,
+                                                 int64_t j, int64_t k, int64_t end, int64_t apart)
+{
+#pragma unroll 1
+    for (; k + (COUNT - 1) * apart < end; k += COUNT * apart) {
+        const partial group = reduce_group<TYPE, WHICH, COUNT>(p, i, j, k, apart);
+        result = partial_combine(WHICH, result, group, TYPE);
+    }
+    if constexpr (COUNT == 1)
+        return result;
+    else
+        return reduce_groups<TYPE, WHICH, (COUNT + 3) / 4>(p, result, i, j, k, end, apart);
+}
+
 template <element_type TYPE, reduction WHICH>
 __device__ partial reduce_lane(const primitive &p, int64_t i, int64_t j, int64_t k, int64_t end,
                                int64_t apart)
 {
-    /* Twice as many floats keep as many bytes in flight as doubles do. */
-    constexpr int COUNT = TYPE == TYPE_F32 ? 2 * ELEMENTS_AT_ONCE : ELEMENTS_AT_ONCE;
-    partial result = partial_of_element(&p, WHICH, i, j, k, TYPE);
-#pragma unroll 1
-    for (k += apart; k + (COUNT - 1) * apart < end; k += COUNT * apart) {
-        partial held[COUNT];
-#pragma unroll
-        for (int n = 0; n < COUNT; n++)
-            held[n] = partial_of_element(&p, WHICH, i, j, k + n * apart, TYPE);
-#pragma unroll
-        for (int half = COUNT / 2; half > 0; half /= 2)
-#pragma unroll
-            for (int n = 0; n < half; n++)
-                held[n] = partial_combine(WHICH, held[n], held[n + half], TYPE);
-        result = partial_combine(WHICH, result, held[0], TYPE);
-    }
-#pragma unroll 1
-    for (; k < end; k += apart)
-        result = partial_combine(WHICH, result, partial_of_element(&p, WHICH, i, j, k, TYPE), TYPE);
-    return result;
+    /* The more bytes are in flight, the nearer a reduction gets to the memory's speed. Twice as
+     * many floats make as many bytes as doubles do, and a real sum has registers for twice that. */
+    constexpr bool IS_REAL_SUM = WHICH == REDUCE_SUM && (TYPE == TYPE_F32 || TYPE == TYPE_F64);
+    constexpr int COUNT = ELEMENTS_AT_ONCE * (TYPE == TYPE_F32 ? 2 : 1) * (IS_REAL_SUM ? 2 : 1);
+    const partial first = partial_of_element(&p, WHICH, i, j, k, TYPE);
+    return reduce_groups<TYPE, WHICH, COUNT>(p, first, i, j, k + apart, end, apart);
 }
 
 #define AS_LANE(name, word, traits)                                              \
