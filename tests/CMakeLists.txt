@@ -131,6 +131,12 @@ add_test(NAME generated COMMAND ${PROJECT_SOURCE_DIR}/scripts/generate --check $
 # The longest start first, so that no core is idle at the end.
 set_tests_properties(large faults faults_over_tls lapack_testers mpi netlib programs release scalapack PROPERTIES COST 1000)
 
+# Together these start about 130 daemons. On a GPU a start takes a second alone, but twenty beside
+# six other such tests, and the tests would time out.
+option(GPUBLAS_TEST_ON_GPU "Schedule the tests for the CUDA back end" OFF)
+set_tests_properties(drop_in_faults early_endings faults faults_over_tls lapack_faults processes PROPERTIES
+  RUN_SERIAL ${GPUBLAS_TEST_ON_GPU})
+
 # OpenBLAS's own threads would spin against the daemon's, and TSan cannot see how they synchronise.
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES TIMEOUT 400 ENVIRONMENT
