@@ -66,6 +66,11 @@ INEXACT = {name for name, letters in (UNARY | BINARY).items() if letters in (FLO
 } | {"pow"}
 
 
+def cancelled_in_logaddexp(x, y):
+    """logaddexp adds up to log(2) to its larger argument, which cancels that if it is negative."""
+    return np.fmin(np.fmax(-np.maximum(x, y), 0), np.log(2))
+
+
 def tolerance(name, letter):
     is_exact = name not in INEXACT and not (letter in COMPLEX and name not in ("add", "subtract"))
     # The standard leaves the sign of these zeros open.
@@ -75,9 +80,7 @@ def tolerance(name, letter):
     return {
         "ulps": 0 if is_exact else ULPS * (8 if name == "pow" else 1),
         "signed_zeros": has_signs,
-        # logaddexp adds up to log(2) to its larger argument. Where the two cancel, any library's
-        # error is that of the terms.
-        "least_size": np.log(2) if name == "logaddexp" else 0,
+        "cancelled": cancelled_in_logaddexp if name == "logaddexp" else None,
     }
 
 

@@ -114,9 +114,10 @@ def assert_same(ours, theirs, context, *tolerance):
         assert_same_values(got, wanted, context, *tolerance)
 
 
-def compare(rng, function, *arguments, ulps=0, signed_zeros=True, least_size=0, **options):
+def compare(rng, function, *arguments, ulps=0, signed_zeros=True, cancelled=None, **options):
     """`function` is a name in the namespace, or takes the namespace first. NumPy's arrays and types
-    among the arguments become each library's own. No input may change."""
+    among the arguments become each library's own. No input may change. `cancelled` takes the
+    arguments, and gives the size of the terms that cancel in each result."""
 
     def run(xp, array):
         given = converted(arguments, array, xp)
@@ -136,4 +137,5 @@ def compare(rng, function, *arguments, ulps=0, signed_zeros=True, least_size=0, 
     shown = [(x.shape, x.dtype.name) if isinstance(x, np.ndarray) else x for x in arguments]
     ours = run(gpublas, lambda a: resident(rng, a))
     context = f"{function} of {shown} with {options}"
+    least_size = cancelled(*arguments) if cancelled else 0
     assert_same(ours, theirs, context, ulps, signed_zeros, least_size)
