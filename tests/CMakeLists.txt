@@ -133,9 +133,9 @@ set_tests_properties(large faults faults_over_tls lapack_testers mpi netlib prog
 
 # Together these start about 130 daemons. On a GPU a start takes a second alone, but twenty beside
 # six other such tests, and the tests would time out.
-option(GPUBLAS_TEST_ON_GPU "Schedule the tests for the CUDA back end" OFF)
-set_tests_properties(drop_in_faults early_endings faults faults_over_tls lapack_faults processes PROPERTIES
-  RUN_SERIAL ${GPUBLAS_TEST_ON_GPU})
+if("$ENV{GPUBLAS_TEST_BACKEND}" STREQUAL "cuda")
+  set_tests_properties(drop_in_faults early_endings faults faults_over_tls lapack_faults processes PROPERTIES RUN_SERIAL ON)
+endif()
 
 # OpenBLAS's own threads would spin against the daemon's, and TSan cannot see how they synchronise.
 get_directory_property(all_tests TESTS)

@@ -151,22 +151,28 @@ def test_a_program_cannot_tell_the_replacements_from_the_originals(program, tmp_
     assert [name for name in names if counts.get(name, 0) < 4] == []
 
 
+def with_stand_in_scipy(folder, linalg, script):
+    """Runs the script accelerated, with `linalg` as the source of scipy.linalg."""
+    (folder / "scipy").mkdir()
+    (folder / "scipy/__init__.py").touch()
+    (folder / "scipy/linalg.py").write_text(linalg)
+    return accelerated("--report", "-c", script, PYTHONPATH=f"{FOLDER}:{folder}")
+
+
 def test_a_scipy_whose_functions_have_changed_keeps_its_calls(tmp_path):
-    (tmp_path / "scipy").mkdir()
-    (tmp_path / "scipy/__init__.py").touch()
-    (tmp_path / "scipy/linalg.py").write_text("""
+    linalg = """
 import numpy, warnings
 def inv(a, check_finite=True, scale=1): return scale * numpy.linalg.inv(a)
 def det(a): return 7.0
 def expm(A): warnings.warn("old"); return A
 def cholesky(matrix): return matrix
-""")
+"""
     script = """
 import numpy, scipy.linalg as L
 a = 2 * numpy.eye(5)
 print(L.inv(a)[0, 0], L.inv(a, scale=3)[0, 0], L.det(a), L.expm(a) is a, L.cholesky(a) is a)
 """
-    done = accelerated("--report", "-c", script, PYTHONPATH=f"{FOLDER}:{tmp_path}")
+    done = with_stand_in_scipy(tmp_path, linalg, script)
     assert done.stdout == "0.5 1.5 7.0 True True\n" and done.stderr.count("UserWarning") == 1
     assert {k: v for k, v in offloaded(done.stderr).items() if "scipy" in k} == {
         "scipy.linalg.inv": 1
@@ -175,14 +181,12 @@ print(L.inv(a)[0, 0], L.inv(a, scale=3)[0, 0], L.det(a), L.expm(a) is a, L.chole
 
 @pytest.mark.parametrize(("rest", "wanted"), [("0", "0.0"), ("numpy.tril(a, -1)", "1.0")])
 def test_cho_factor_leaves_in_the_other_triangle_what_this_scipy_does(rest, wanted, tmp_path):
-    (tmp_path / "scipy").mkdir()
-    (tmp_path / "scipy/__init__.py").touch()
-    (tmp_path / "scipy/linalg.py").write_text(f"""
+    linalg = f"""
 import numpy
 def cho_factor(a, lower=False): return numpy.linalg.cholesky(a.T).T + {rest}, lower
-""")
+"""
     script = "import numpy, scipy.linalg as L; print(L.cho_factor(numpy.eye(5) + 1)[0][4, 0])"
-    done = accelerated("--report", "-c", script, PYTHONPATH=f"{FOLDER}:{tmp_path}")
+    done = with_stand_in_scipy(tmp_path, linalg, script)
     assert done.stdout.strip() == wanted and offloaded(done.stderr)["scipy.linalg.cho_factor"] == 1
 
 
