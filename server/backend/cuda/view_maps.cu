@@ -55,6 +55,23 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
         });
 }
 
+/* Each costly function of real numbers has a kernel of its own. A common one would need the
+ * registers of the costliest, and could keep too few loads in flight. */
+template <element_type TYPE, map_function FUNCTION, bool BINARY>
+__global__ void __launch_bounds__(BLOCK_THREADS)
+    map_one_function(const __grid_constant__ primitive p, origin from)
+{
+    for_own_view_elements<ELEMENTS_AT_ONCE>(
+        p, from,
+        [&](int64_t i, int64_t j, int64_t k) {
+            return two_numbers{map_input(&p, 0, i, j, k, TYPE),
+                               BINARY ? map_input(&p, 1, i, j, k, TYPE) : number{}};
+        },
+        [&](int64_t i, int64_t j, int64_t k, const two_numbers &in) {
+            map_output(&p, i, j, k, map_value(FUNCTION, true, in.x, in.y, TYPE), TYPE);
+        });
+}
+
 template <element_type TYPE>
 __global__ void __launch_bounds__(BLOCK_THREADS)
     cast(const __grid_constant__ primitive p, origin from)
@@ -109,15 +126,29 @@ void launch(void (*kernel)(primitive, origin), int count, cudaStream_t stream, c
     }
 }
 
+#define AS_LAUNCH(name, word, traits, ...)                                        \
+    if constexpr (((traits)&IS_COSTLY) && ((traits)&ON_REAL))                     \
+        if (p.function == MAP_##name)                                             \
+            launch(map_one_function<TYPE, MAP_##name, ((traits)&IS_BINARY) != 0>, \
+                   ELEMENTS_AT_ONCE, stream, p);
+
+template <element_type TYPE> void launch_costly(cudaStream_t stream, const primitive &p)
+{
+    if constexpr (TYPE == TYPE_F32 || TYPE == TYPE_F64) {
+        MAP_FUNCTIONS(AS_LAUNCH)
+    } else {
+        launch(map<TYPE, true, 1>, 1, stream, p);
+    }
+}
+
 template <element_type TYPE> void launch_map(cudaStream_t stream, const primitive &p)
 {
     /* A complex number is large enough by itself. */
     constexpr int COUNT = TYPE == TYPE_C64 || TYPE == TYPE_C128 ? 1 : ELEMENTS_AT_ONCE;
-    constexpr int COSTLY_COUNT = TYPE == TYPE_F32 || TYPE == TYPE_F64 ? 2 : 1;
     if (p.op == OP_CAST)
         launch(cast<TYPE>, 1, stream, p);
     else if (map_traits(static_cast<map_function>(p.function)) & IS_COSTLY)
-        launch(map<TYPE, true, COSTLY_COUNT>, COSTLY_COUNT, stream, p);
+        launch_costly<TYPE>(stream, p);
     else
         launch(map<TYPE, false, COUNT>, COUNT, stream, p);
 }
