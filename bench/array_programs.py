@@ -74,6 +74,7 @@ OPERATIONS: dict[str, Callable[[Any, Array, Array], Array]] = {
     "exp": lambda xp, x, y: xp.exp(x),
     "where": lambda xp, x, y: xp.where(x > y, x, y),
     "sum": lambda xp, x, y: xp.sum(x),
+    "max": lambda xp, x, y: xp.max(x),
     "sum of columns": lambda xp, x, y: xp.sum(x, axis=0),
     "sum of rows": lambda xp, x, y: xp.sum(x, axis=1),
     "argmax of rows": lambda xp, x, y: xp.argmax(x, axis=1),

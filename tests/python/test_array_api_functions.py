@@ -92,6 +92,28 @@ def test_long_axes_are_right_however_they_are_split(rng, shape):
             compare(rng, "argsort", x, axis=an_axis(rng, x.ndim))
 
 
+@pytest.mark.parametrize("length", [*range(12, 21), 63, 257, 1030, 4099, 70_003])
+def test_equal_rows_of_floats_reduce_alike_at_every_alignment(rng, length):
+    """The GPU reads adjacent floats four at a time. Each row here starts one float later."""
+    row = random_values(rng, (length,), "f")
+    stored = np.full((5, length + (1 - length) % 4 + 4), np.nan, "f")
+    stored[:, :length] = row
+    rows = gpublas.asarray(stored)[:, :length]
+    (total,) = set(np.asarray(gpublas.sum(rows, axis=1)))
+    assert total == pytest.approx(row.sum(dtype="d"), abs=1e-6 * np.abs(row).sum())
+    for place in {0, length // 2, *range(length - 5, length)}:
+        marked = gpublas.asarray(stored)[:, :length]
+        marked[:, place:] = 100
+        assert np.asarray(gpublas.argmax(marked, axis=1)).tolist() == [place] * 5
+
+
+def test_many_short_rows_are_each_reduced_whole(rng):
+    x = rng.integers(-3, 4, (17_000, 515), np.int8).astype("f")
+    for name in ("sum", "argmin"):
+        got = getattr(gpublas, name)(gpublas.asarray(x), axis=1)
+        assert np.array_equal(np.asarray(got), getattr(np, name)(x, axis=1))
+
+
 @pytest.mark.parametrize("shape", [(66_000, 130), (66_000, 3, 66)])
 def test_an_axis_may_be_longer_than_a_grid_of_blocks(rng, shape):
     values = rng.integers(-100, 100, shape, np.int8)

@@ -93,15 +93,68 @@ __device__ partial reduce_lane(const primitive &p, int64_t i, int64_t j, int64_t
     return reduce_groups<TYPE, WHICH, COUNT>(p, first, i, j, k + apart, end, apart);
 }
 
-#define AS_LANE(name, word, traits)                                              \
-    case REDUCE_##name:                                                          \
-        if (traits_allow(traits, TYPE))                                          \
-            return reduce_lane<TYPE, REDUCE_##name>(p, i, j, start, end, apart); \
+/* Adds four floats at each of k, k + apart and so on, which must all lie before `end`. They are
+ * added in the same order whether or not they are aligned, so equal rows give equal results. */
+template <reduction WHICH, bool IS_ALIGNED>
+__device__ partial reduce_fours(const float *row, partial result, int64_t k, int64_t end, int apart)
+{
+#pragma unroll 1
+    for (; k < end; k += ELEMENTS_AT_ONCE * apart) {
+        float4 held[ELEMENTS_AT_ONCE] = {};
+#pragma unroll
+        for (int n = 0; n < ELEMENTS_AT_ONCE; n++) {
+            const float *x = row + k + n * apart;
+            if (k + n * apart < end)
+                held[n] = IS_ALIGNED ? *reinterpret_cast<const float4 *>(x)
+                                     : float4{x[0], x[1], x[2], x[3]};
+        }
+#pragma unroll
+        for (int n = 0; n < ELEMENTS_AT_ONCE; n++) {
+            const auto two = [&](float a, float b, int64_t at) {
+                return partial_combine(WHICH, {number_from_floats(a, 0), at},
+                                       {number_from_floats(b, 0), at + 1}, TYPE_F32);
+            };
+            const int64_t at = k + n * apart;
+            const partial four = partial_combine(WHICH, two(held[n].x, held[n].y, at),
+                                                 two(held[n].z, held[n].w, at + 2), TYPE_F32);
+            if (at < end)
+                result = partial_combine(WHICH, result, four, TYPE_F32);
+        }
+    }
+    return result;
+}
+
+/* Adjacent floats reach the memory's speed only if a thread reads four in one load. Each lane still
+ * starts from one element, and the last few are single too. There are at least four lanes. */
+template <reduction WHICH>
+__device__ partial reduce_adjacent_floats(const primitive &p, int64_t i, int64_t j, int64_t k,
+                                          int64_t end, int lane, int lanes)
+{
+    const float *row = static_cast<const float *>(p.arrays[0]) + view_offset(&p, 0, i, j, 0);
+    const int64_t fours_start = k - lane + lanes, fours_end = max64(end & ~3, fours_start);
+    partial result = partial_of_element(&p, WHICH, i, j, k, TYPE_F32);
+    const int64_t own = fours_start + 4 * lane, last = fours_end + lane;
+    result = reinterpret_cast<uintptr_t>(row) % sizeof(float4) == 0
+                 ? reduce_fours<WHICH, true>(row, result, own, fours_end, 4 * lanes)
+                 : reduce_fours<WHICH, false>(row, result, own, fours_end, 4 * lanes);
+    if (last >= end)
+        return result;
+    return partial_combine(WHICH, result, partial_of_element(&p, WHICH, i, j, last, TYPE_F32),
+                           TYPE_F32);
+}
+
+#define AS_LANE(name, word, traits)                                                             \
+    case REDUCE_##name:                                                                         \
+        if constexpr (TYPE == TYPE_F32 && !((traits)&IS_BINARY))                                \
+            if (p.view_strides[0][2] == 1 && s.lanes >= 4)                                      \
+                return reduce_adjacent_floats<REDUCE_##name>(p, i, j, start, end, lane, apart); \
+        if (traits_allow(traits, TYPE))                                                         \
+            return reduce_lane<TYPE, REDUCE_##name>(p, i, j, start, end, apart);                \
         break;
 
 template <element_type TYPE>
-__device__ partial reduce_own(const primitive &p, const reduce_shape &s, int64_t row, int64_t start,
-                              int64_t end)
+__device__ partial reduce_own(const primitive &p, const reduce_shape &s, int64_t row, int lane,
+                              int64_t start, int64_t end)
 {
     const auto which = static_cast<reduction>(p.function);
     const int64_t i = row / p.n, j = row - i * p.n, apart = s.lanes;
@@ -119,8 +172,9 @@ __device__ partial reduce_own(const primitive &p, const reduce_shape &s, int64_t
     return partial{};
 }
 
+/* The compiler must leave registers for four blocks of floats on each multiprocessor. */
 template <element_type TYPE>
-__global__ void __launch_bounds__(BLOCK_THREADS)
+__global__ void __launch_bounds__(BLOCK_THREADS, TYPE == TYPE_F32 ? 4 : 0)
     reduce(const __grid_constant__ primitive p, const reduce_shape s)
 {
     __shared__ kept_partial results[BLOCK_THREADS];
@@ -134,7 +188,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
     const int64_t busy_lanes = row < p.m * p.n ? min64(s.lanes, end - start) : 0;
     partial result = {};
     if (lane < busy_lanes)
-        result = reduce_own<TYPE>(p, s, row, start + lane, end);
+        result = reduce_own<TYPE>(p, s, row, lane, start + lane, end);
     for (unsigned half = s.lanes / 2; half > 0; half /= 2) {
         if (lane >= half && lane < 2 * half)
             keep<TYPE>(results[threadIdx.x], result);
@@ -153,12 +207,17 @@ __global__ void __launch_bounds__(BLOCK_THREADS)
 
 void launch_reduce(void (*kernel)(primitive, reduce_shape), cudaStream_t stream, const primitive &p)
 {
-    constexpr int64_t WARP_THREADS = 32, LEAST_FOR_A_LANE = 32;
+    constexpr int64_t WARP_THREADS = 32, LEAST_FOR_A_LANE = 32, LONG_FOR_A_LANE = 128;
     const int64_t rows = p.m * p.n;
     reduce_shape s = {};
     s.goes_across = rows_interleave(p);
     s.lanes = threads_for(divide_up(p.k, ELEMENTS_AT_ONCE),
                           BLOCK_THREADS / (s.goes_across ? threads_for(p.n, WARP_THREADS) : 1));
+    /* With rows to spare, each gets fewer lanes, which spend less time in combining their results.
+     */
+    while (!s.goes_across && s.lanes > WARP_THREADS && p.k < LONG_FOR_A_LANE * s.lanes &&
+           rows * s.lanes / 2 >= ENOUGH_BLOCKS * BLOCK_THREADS)
+        s.lanes /= 2;
     const int64_t blocks = divide_up(rows, BLOCK_THREADS / s.lanes);
     const int64_t room = kernel_view_scratch_bytes(&p) / int64_t{sizeof(kept_partial)} / rows;
     const int64_t wanted = min64(ENOUGH_BLOCKS / blocks, p.k / (LEAST_FOR_A_LANE * s.lanes));
