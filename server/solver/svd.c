@@ -8,6 +8,10 @@
 #include <float.h>
 #include <math.h>
 
+/* Up to this order, QR iteration is the first method. It is then fast, suits any rank, and is exact
+ * on the simplest matrices. */
+enum { TINY_ORDER = 4 };
+
 static bool has_vectors(const svd_factors *f)
 {
     return f->u.cols > 0;
@@ -26,8 +30,6 @@ static void require_full_rank(solver *s, matrix r, long double norm)
 
 static void decompose_by_vendor(solver *s, svd_factors *f, matrix r)
 {
-    /* QR iteration is exact on the simplest matrices, and at this size it is also fast. */
-    enum { TINY_ORDER = 4 };
     const bool is_safe = s->attempt == ATTEMPT_SAFE || r.rows <= TINY_ORDER;
     const matrix a = matrix_new_copy(s, r),
                  values = matrix_new_vector(s, type_real(r.type), r.rows);
@@ -119,7 +121,7 @@ static void decompose_and_check(solver *s, svd_factors factors, matrix r, long d
 {
     const arena_mark mark = solver_mark(s);
     svd_factors *f = &factors;
-    if (s->attempt == ATTEMPT_FAST)
+    if (s->attempt == ATTEMPT_FAST && r.rows > TINY_ORDER)
         require_full_rank(s, r, norm);
     /* Asked for no vectors, cuSOLVER's fast method reports success and stores no values. */
     if (s->attempt == ATTEMPT_FAST && !has_vectors(f)) {

@@ -410,3 +410,12 @@ def test_gesdd(t):
             t.orthonormal(u)
             t.orthonormal(adjoint(vt))
             t.small(wide(u[:, :k]) * s @ vt[:k] - a, norm(a), max(m, n))
+
+
+def test_the_singular_values_of_a_tiny_projection_are_exact(t):
+    for ones in ([1, 1, 0], [0, 1, 0, 1], [1, 1, 1]):
+        n = len(ones)
+        a, s = t.output(n, n), t.output(n, real=True)
+        a[...] = np.diag(ones)
+        assert t.gpublas("gesdd", jobz="n", m=n, n=n, a=a, s=s) == 0
+        assert s.tolist() == sorted(ones, reverse=True)

@@ -15,7 +15,7 @@ from ._array import Array
 from ._copies import to_host
 from ._drop_in import Declined, require_clear_rank
 from ._lapack import Solver
-from ._library import ADJOINT, NO_TRANSPOSE, TRANSPOSE
+from ._library import ADJOINT, COLUMN_MAJOR, NO_TRANSPOSE, TRANSPOSE
 
 if TYPE_CHECKING:
     from ._array import Host
@@ -73,7 +73,10 @@ def solve(
 
 
 def inv(s: Solver, a: Host, overwrite_a: bool = False, check_finite: bool = True) -> Array:
+    """The drop-in inverts a stack's matrices by columns. So does this, to round in the same way."""
     factors = _square(s, a)
+    s.layout = COLUMN_MAJOR
+    factors = s.readable(factors)
     return s.invert_lu(factors, _regular_factors(s, factors))
 
 
