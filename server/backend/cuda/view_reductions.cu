@@ -86,9 +86,11 @@ __device__ partial reduce_lane(const primitive &p, int64_t i, int64_t j, int64_t
                                int64_t apart)
 {
     /* The more bytes are in flight, the nearer a reduction gets to the memory's speed. Twice as
-     * many floats make as many bytes as doubles do, and a real sum has registers for twice that. */
-    constexpr bool IS_REAL_SUM = WHICH == REDUCE_SUM && (TYPE == TYPE_F32 || TYPE == TYPE_F64);
-    constexpr int COUNT = ELEMENTS_AT_ONCE * (TYPE == TYPE_F32 ? 2 : 1) * (IS_REAL_SUM ? 2 : 1);
+     * many floats make as many bytes as doubles do. A sum of floats has registers for twice that,
+     * and so has any reduction of one array of doubles. */
+    constexpr bool IS_UNARY = WHICH != REDUCE_DOT && WHICH != REDUCE_SQUARED_DISTANCE;
+    constexpr bool HAS_ROOM = TYPE == TYPE_F32 ? WHICH == REDUCE_SUM : TYPE == TYPE_F64 && IS_UNARY;
+    constexpr int COUNT = ELEMENTS_AT_ONCE * (TYPE == TYPE_F32 ? 2 : 1) * (HAS_ROOM ? 2 : 1);
     const partial first = partial_of_element(&p, WHICH, i, j, k, TYPE);
     return reduce_groups<TYPE, WHICH, COUNT>(p, first, i, j, k + apart, end, apart);
 }
@@ -172,9 +174,9 @@ __device__ partial reduce_own(const primitive &p, const reduce_shape &s, int64_t
     return partial{};
 }
 
-/* The compiler must leave registers for four blocks of floats on each multiprocessor. */
+/* The compiler must leave registers for four blocks of real numbers on each multiprocessor. */
 template <element_type TYPE>
-__global__ void __launch_bounds__(BLOCK_THREADS, TYPE == TYPE_F32 ? 4 : 0)
+__global__ void __launch_bounds__(BLOCK_THREADS, TYPE == TYPE_F32 || TYPE == TYPE_F64 ? 4 : 0)
     reduce(const __grid_constant__ primitive p, const reduce_shape s)
 {
     __shared__ kept_partial results[BLOCK_THREADS];
