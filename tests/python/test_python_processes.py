@@ -3,6 +3,7 @@
 import concurrent.futures
 import gc
 import os
+import pathlib
 import signal
 import subprocess
 import sys
@@ -117,6 +118,30 @@ print(np.asarray(gpublas.linalg.inv(d))[0, 0])
         assert program.stdout.readline() == "4.0\n"
         (faulty.folder / "block").unlink()
         assert program.communicate("\n")[0] == "0.5\n" and program.returncode == 0
+
+
+def test_ctrl_c_returns_from_a_wait_for_many_queued_operations(faulty):
+    script = """
+x = gpublas.zeros(1 << 25, dtype=gpublas.int8)
+x += 1
+input(f"{int(x[0])}\\n")
+for _ in range(65):
+    x += 1
+try:
+    print("waiting")
+    int(x[0])
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    with interact(script, faulty) as program:
+        assert program.stdout.readline() == "1\n"
+        (faulty.folder / "hold").touch()
+        print(file=program.stdin, flush=True)
+        assert program.stdout.readline() == "waiting\n"
+        wait_for(lambda: ") S " in pathlib.Path(f"/proc/{program.pid}/stat").read_text())
+        program.send_signal(signal.SIGINT)
+        assert program.stdout.readline() == "interrupted\n"
+        (faulty.folder / "hold").unlink()
 
 
 def test_after_ctrl_c_nothing_writes_to_out(faulty):

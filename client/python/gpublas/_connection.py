@@ -27,6 +27,9 @@ Failure = tuple[type[Error], str] | None
 # Queued work is counted in elements. A wait for less than the first of these ends sooner than
 # anyone can press Ctrl-C. The second bounds the wait for room in the ring, which ignores signals.
 BRIEF_WORK, MOST_QUEUED_WORK = 1 << 26, 1 << 33
+# A GPU gets through at least this many times as much work as a CPU. A longer wait needs a thread,
+# which adds a tenth of a millisecond or more.
+GPU_SPEED_UP = 32
 
 # Python's cycle collector runs the finalisers of a cycle in any order, while they can still reach
 # each other. One could then use an array whose memory another has released. So an owner of memory
@@ -49,6 +52,9 @@ class Connection:
         self._unused: list[ctypes.c_void_p] = []
         self.handle = _library.connect()
         self._queue = ctypes.c_void_p(library.gpublas_async(self.handle))
+        self._brief_work = BRIEF_WORK
+        if not is_disposable and self.info().backend == b"cuda":
+            self._brief_work *= GPU_SPEED_UP
 
     # The default arguments outlive the module's globals when the interpreter shuts down.
     def __del__(
@@ -62,6 +68,11 @@ class Connection:
     @property
     def is_usable(self) -> bool:
         return self.status == 0 and self._process == os.getpid()
+
+    def info(self) -> _library.Info:
+        about = _library.Info(size=ctypes.sizeof(_library.Info))
+        self.call(library.gpublas_get_info, ctypes.byref(about))
+        return about
 
     def release(self, pointer: ctypes.c_void_p) -> None:
         """A finaliser calls this at any moment, so it leaves the freeing to any call that is under
@@ -110,7 +121,7 @@ class Connection:
         """Makes a brief call. One that `is_sure` to succeed need not first wait for queued calls in
         order to tell their failure from its own, which saves a round trip."""
         self._require_own_process()
-        if self._queued_work > BRIEF_WORK:
+        if self._queued_work > self._brief_work:
             self.wait()
         error = self._call_now(function, arguments, [True], is_sure)
         if error and error[0] is OutOfMemoryError and _free_spare_memory():

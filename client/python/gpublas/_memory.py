@@ -35,10 +35,7 @@ NAMED_TYPES = {code: (char, 1) for char, code in VIEW_TYPES.items()} | {
 
 def info() -> dict[str, int | str]:
     """Gives the daemon's device and speeds, and this user's quotas and their use."""
-    about = Info(size=ctypes.sizeof(Info))
-    with_connection(
-        lambda c: c.call(library.gpublas_get_info, ctypes.byref(about)), is_disposable=False
-    )
+    about = with_connection(lambda c: c.info(), is_disposable=False)
     values = {field[0]: getattr(about, field[0]) for field in Info._fields_[1:]}
     return {key: os.fsdecode(x) if isinstance(x, bytes) else x for key, x in values.items()}
 
