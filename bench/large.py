@@ -175,7 +175,8 @@ class Bench:
 def schedule_bound_ms(case: Case, resident: Row, rates: Row) -> float:
     """docs/performance.md explains it."""
     up_rate, down_rate = (statistics.median(rates[way]) * 1e6 for way in ("up", "down"))
-    kernel, up = statistics.median(resident["cuBLAS"]), (case.a.nbytes + case.b.nbytes) / up_rate
+    kernel = min(map(statistics.median, resident.values()))
+    up = (case.a.nbytes + case.b.nbytes) / up_rate
     bound = kernel + up**2 / (4 * kernel) if up < 2 * kernel else up
     return float(max(bound, case.c.nbytes / down_rate))
 
