@@ -211,11 +211,12 @@ def endure(daemon: Daemon, seconds: float, rate: float) -> None:
 
 
 def products_a_second(
-    daemon: Daemon, users: dict[str, tuple[int, int]], seconds: float
+    daemon: Daemon, users: dict[str, tuple[str, int, int]], seconds: float
 ) -> dict[str, float]:
+    """Each user has a link, a number of connections and a size."""
     clients = [
-        daemon.start_client("tcp", user, f"{user}.out", "product", *load, 0)
-        for user, load in users.items()
+        daemon.start_client(link, user, f"{user}.out", "product", *load, 0)
+        for user, (link, *load) in users.items()
     ]
     time.sleep(seconds / 2)
     for user in users:
@@ -228,20 +229,17 @@ def products_a_second(
 
 def share(daemon: Daemon, sizes: list[int], seconds: float) -> None:
     print("\nTwo users multiply resident matrices; each one's rate, as a share of its rate alone")
-    print("size on 16 connections   size on 1   share   share")
-    many = {n: products_a_second(daemon, {"many": (16, n)}, seconds)["many"] for n in sizes}
-    one = {n: products_a_second(daemon, {"one": (1, n)}, seconds)["one"] for n in sizes}
+    print("size on 16 connections   size on 1   its link   share   share")
+    many = {n: products_a_second(daemon, {"many": ("tcp", 16, n)}, seconds)["many"] for n in sizes}
     small, middle, large = sizes
-    for first, second in [
-        (middle, middle),
-        (large, middle),
-        (middle, large),
-        (small, large),
-        (large, small),
-    ]:
-        rates = products_a_second(daemon, {"many": (16, first), "one": (1, second)}, seconds)
-        shares = f"{rates['many'] / many[first]:7.0%} {rates['one'] / one[second]:7.0%}"
-        print(f"{first:22} {second:11} {shares}", flush=True)
+    pairs = [(middle, middle), (large, middle), (middle, large), (small, large), (large, small)]
+    for link in ("unix", "tcp"):
+        one = {n: products_a_second(daemon, {"one": (link, 1, n)}, seconds)["one"] for n in sizes}
+        for first, second in pairs:
+            users = {"many": ("tcp", 16, first), "one": (link, 1, second)}
+            rates = products_a_second(daemon, users, seconds)
+            shares = f"{rates['many'] / many[first]:7.0%} {rates['one'] / one[second]:7.0%}"
+            print(f"{first:22} {second:11} {link:>10} {shares}", flush=True)
 
 
 def main() -> None:
