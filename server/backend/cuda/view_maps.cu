@@ -40,35 +40,23 @@ struct two_numbers {
     number x, y;
 };
 
-template <element_type TYPE, bool COSTLY, int COUNT>
+/* A kernel for one function gives it as FUNCTION. With FROM_CALL, the call chooses it. */
+constexpr int FROM_CALL = -1;
+
+template <element_type TYPE, bool COSTLY, int COUNT, int FUNCTION = FROM_CALL, bool BINARY = true>
 __global__ void __launch_bounds__(BLOCK_THREADS)
     map(const __grid_constant__ primitive p, origin from)
 {
     for_own_view_elements<COUNT>(
         p, from,
         [&](int64_t i, int64_t j, int64_t k) {
-            return two_numbers{map_input(&p, 0, i, j, k, TYPE), map_input(&p, 1, i, j, k, TYPE)};
-        },
-        [&](int64_t i, int64_t j, int64_t k, const two_numbers &in) {
-            const auto function = static_cast<map_function>(p.function);
-            map_output(&p, i, j, k, map_value(function, COSTLY, in.x, in.y, TYPE), TYPE);
-        });
-}
-
-/* Each costly function of real numbers has a kernel of its own. A common one would need the
- * registers of the costliest, and could keep too few loads in flight. */
-template <element_type TYPE, map_function FUNCTION, bool BINARY>
-__global__ void __launch_bounds__(BLOCK_THREADS)
-    map_one_function(const __grid_constant__ primitive p, origin from)
-{
-    for_own_view_elements<ELEMENTS_AT_ONCE>(
-        p, from,
-        [&](int64_t i, int64_t j, int64_t k) {
             return two_numbers{map_input(&p, 0, i, j, k, TYPE),
                                BINARY ? map_input(&p, 1, i, j, k, TYPE) : number{}};
         },
         [&](int64_t i, int64_t j, int64_t k, const two_numbers &in) {
-            map_output(&p, i, j, k, map_value(FUNCTION, true, in.x, in.y, TYPE), TYPE);
+            const auto function =
+                static_cast<map_function>(FUNCTION == FROM_CALL ? p.function : FUNCTION);
+            map_output(&p, i, j, k, map_value(function, COSTLY, in.x, in.y, TYPE), TYPE);
         });
 }
 
@@ -126,12 +114,14 @@ void launch(void (*kernel)(primitive, origin), int count, cudaStream_t stream, c
     }
 }
 
-#define AS_LAUNCH(name, word, traits, ...)                                        \
-    if constexpr (((traits)&IS_COSTLY) && ((traits)&ON_REAL))                     \
-        if (p.function == MAP_##name)                                             \
-            launch(map_one_function<TYPE, MAP_##name, ((traits)&IS_BINARY) != 0>, \
+#define AS_LAUNCH(name, word, traits, ...)                                                   \
+    if constexpr (((traits)&IS_COSTLY) && ((traits)&ON_REAL))                                \
+        if (p.function == MAP_##name)                                                        \
+            launch(map<TYPE, true, ELEMENTS_AT_ONCE, MAP_##name, ((traits)&IS_BINARY) != 0>, \
                    ELEMENTS_AT_ONCE, stream, p);
 
+/* Each costly function of real numbers has a kernel of its own. A common one would need the
+ * registers of the costliest, and could keep too few loads in flight. */
 template <element_type TYPE> void launch_costly(cudaStream_t stream, const primitive &p)
 {
     if constexpr (TYPE == TYPE_F32 || TYPE == TYPE_F64) {

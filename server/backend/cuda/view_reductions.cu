@@ -81,14 +81,13 @@ __device__ __forceinline__ partial reduce_groups(const primitive &p, partial res
         return reduce_groups<TYPE, WHICH, (COUNT + 3) / 4>(p, result, i, j, k, end, apart);
 }
 
-template <element_type TYPE, reduction WHICH>
+template <element_type TYPE, reduction WHICH, bool IS_UNARY>
 __device__ partial reduce_lane(const primitive &p, int64_t i, int64_t j, int64_t k, int64_t end,
                                int64_t apart)
 {
     /* The more bytes are in flight, the nearer a reduction gets to the memory's speed. Twice as
      * many floats make as many bytes as doubles do. A sum of floats has registers for twice that,
      * and so has any reduction of one array of doubles. */
-    constexpr bool IS_UNARY = WHICH != REDUCE_DOT && WHICH != REDUCE_SQUARED_DISTANCE;
     constexpr bool HAS_ROOM = TYPE == TYPE_F32 ? WHICH == REDUCE_SUM : TYPE == TYPE_F64 && IS_UNARY;
     constexpr int COUNT = ELEMENTS_AT_ONCE * (TYPE == TYPE_F32 ? 2 : 1) * (HAS_ROOM ? 2 : 1);
     const partial first = partial_of_element(&p, WHICH, i, j, k, TYPE);
@@ -151,7 +150,8 @@ __device__ partial reduce_adjacent_floats(const primitive &p, int64_t i, int64_t
             if (p.view_strides[0][2] == 1 && s.lanes >= 4)                                      \
                 return reduce_adjacent_floats<REDUCE_##name>(p, i, j, start, end, lane, apart); \
         if (traits_allow(traits, TYPE))                                                         \
-            return reduce_lane<TYPE, REDUCE_##name>(p, i, j, start, end, apart);                \
+            return reduce_lane<TYPE, REDUCE_##name, !((traits)&IS_BINARY)>(p, i, j, start, end, \
+                                                                           apart);              \
         break;
 
 template <element_type TYPE>
