@@ -60,6 +60,10 @@ def wait_for(condition):
     raise TimeoutError
 
 
+def wait_until_asleep(process):
+    wait_for(lambda: ") S " in pathlib.Path(f"/proc/{process.pid}/stat").read_text())
+
+
 def answers(path):
     with socket.socket(socket.AF_UNIX) as probe:
         return probe.connect_ex(str(path)) == 0

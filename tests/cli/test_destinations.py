@@ -10,7 +10,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import CLI, Daemon, assert_same, wait_for
+from conftest import CLI, Daemon, assert_same, wait_for, wait_until_asleep
 from drop_in import unsanitized
 
 NOT_FATAL = {"CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "WINCH", "XFSZ"}
@@ -139,6 +139,9 @@ def test_no_signal_that_can_be_caught_leaves_the_temporary(folder):
                 preexec_fn=prepare,
             )
             wait_for(lambda: len(os.listdir()) == 2)
+            # TSan puts off a signal's handler, and can then enter a wait without having run it.
+            if "thread" in os.environ.get("GPUBLAS_SANITIZE", ""):
+                wait_until_asleep(command)
             command.send_signal(number)
             assert (command.wait(60), os.listdir()) == (-number, ["x"])
         (folder / "hold").unlink()

@@ -3,14 +3,13 @@
 import concurrent.futures
 import gc
 import os
-import pathlib
 import signal
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from conftest import Daemon, run_cli, wait_for
+from conftest import Daemon, run_cli, wait_for, wait_until_asleep
 from package import FOLDER, assert_close, gpublas, marks, python, random
 
 pytestmark = marks
@@ -138,7 +137,7 @@ except KeyboardInterrupt:
         (faulty.folder / "hold").touch()
         print(file=program.stdin, flush=True)
         assert program.stdout.readline() == "waiting\n"
-        wait_for(lambda: ") S " in pathlib.Path(f"/proc/{program.pid}/stat").read_text())
+        wait_until_asleep(program)
         program.send_signal(signal.SIGINT)
         assert program.stdout.readline() == "interrupted\n"
         (faulty.folder / "hold").unlink()
