@@ -4,8 +4,11 @@
 
 enum {
     LEAD_US = 10000, /* A user's clock may be this far ahead of another's. */
-    LONGEST_GRACE_US = 5000,
     RECENT_US = 1000000,
+
+    /* A client on a socket needs up to the first of these to answer a result with its next call. */
+    TURNAROUND_US = 500,
+    LONGEST_GRACE_US = 5000,
 
     /* A blocking call leaves the device idle for about this long. */
     ROUND_TRIP_US = 20,
@@ -51,12 +54,18 @@ static void find_least(fairness *f)
     }
 }
 
-/* While the device is kept free for short calls, the gaps between them count too. */
+static bool is_ahead(const fairness *f, const user_clock *user, queue_id queue)
+{
+    return f->is_contended[queue] && user->queues[queue].clock_us > f->least_us[queue] + LEAD_US;
+}
+
+/* While the device is kept free for a user's next call, that user pays for the gap. Those whom it
+ * keeps waiting do not. */
 static void charge_gaps(fairness *f, int64_t now_us)
 {
     user_clock *user;
     LIST_FOREACH (user, &f->contenders, link)
-        if (user->short_work_contends && contends(f, user, QUEUE_RUN))
+        if (contends(f, user, QUEUE_RUN) && !is_ahead(f, user, QUEUE_RUN))
             charge(user, QUEUE_RUN,
                    fmax((double)now_us - fmax((double)f->now_us, user->charged_until_us), 0));
 }
@@ -73,11 +82,6 @@ void fairness_advance(fairness *f, int64_t now_us, user_clock *const served[QUEU
         if (served[queue])
             charge(served[queue], queue, passed_us - (queue == QUEUE_RUN ? excused_us : 0));
     find_least(f);
-}
-
-static bool is_ahead(const fairness *f, const user_clock *user, queue_id queue)
-{
-    return f->is_contended[queue] && user->queues[queue].clock_us > f->least_us[queue] + LEAD_US;
 }
 
 static void catch_up(const fairness *f, user_clock *user, queue_id queue)
@@ -121,21 +125,26 @@ bool fairness_allows(const fairness *f, const user_clock *user, queue_id queue, 
 void fairness_launch(fairness *f, user_clock *user, queue_id queue, call_class class)
 {
     catch_up(f, user, queue);
-    user->queues[queue].in_flight++;
+    if (user->queues[queue].in_flight++ == 0)
+        user->queues[queue].worked_us = 0;
     user->long_launches += is_long_launch(queue, class);
     list_as_contender(f, user);
 }
 
 /* A user who waits for each call before making the next would always find a busier user's work
- * ahead in the queue. So the user stays a contender for a grace period, of at most a quarter of the
- * time that the work took. */
+ * ahead in the queue. So the user stays a contender for a grace period. It is a quarter of the time
+ * that all of the call's launches took. If that is too short for a turnaround, it may be as long as
+ * that whole time. */
 void fairness_complete(const fairness *f, user_clock *user, queue_id queue, call_class class,
                        int64_t took_us)
 {
     user->queues[queue].in_flight--;
     user->long_launches -= is_long_launch(queue, class);
+    const int64_t worked_us = user->queues[queue].worked_us += took_us;
+    const int64_t grace_us =
+        clamp64(worked_us / 4, min64(worked_us, TURNAROUND_US), LONGEST_GRACE_US);
     user->queues[queue].grace_until_us =
-        max64(user->queues[queue].grace_until_us, f->now_us + min64(took_us / 4, LONGEST_GRACE_US));
+        max64(user->queues[queue].grace_until_us, f->now_us + grace_us);
 }
 
 int fairness_short_room(const fairness *f, const user_clock *user)

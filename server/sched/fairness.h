@@ -33,6 +33,7 @@ typedef struct user_clock {
     struct {
         double clock_us;
         int in_flight;
+        int64_t worked_us; /* since `in_flight` was last 0 */
 
         /* The user stays a contender until then, as more work is likely to follow. */
         int64_t grace_until_us;

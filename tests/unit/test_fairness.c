@@ -100,6 +100,55 @@ static void what_one_user_does_not_want_goes_to_the_other(void **state)
     assert_in_range(percent(&users[1]), 2, 4);
 }
 
+/* One user has 16 connections, and the other waits for each call. Every call is cut into two
+ * launches. This gives the percentage of the time that the device works for each user. */
+static void share_with_cut_calls(const int launch_us[2], int turnaround_us, int64_t percents[2])
+{
+    enum { TOTAL_US = 4 * SECOND_US };
+    const int connections[2] = {16, 1};
+    fairness f = {0};
+    user_clock clocks[2] = {0};
+    int queued[MAX_QUEUED];
+    int64_t first = 0, end = 0, done_us = 0, ready_us[2] = {0}, served_us[2] = {0};
+    int64_t launched[2] = {0}, completed[2] = {0};
+    for (int64_t now_us = 0; now_us < TOTAL_US; now_us += TICK_US) {
+        const int u = first < end ? queued[first % MAX_QUEUED] : -1;
+        fairness_advance(&f, now_us, (user_clock *[]){NULL, u < 0 ? NULL : &clocks[u], NULL});
+        if (u >= 0 && (done_us += TICK_US) >= launch_us[completed[u] % 2]) {
+            fairness_complete(&f, &clocks[u], QUEUE_RUN, CLASS_MEDIUM, done_us);
+            served_us[u] += done_us;
+            if (++completed[u] % 2 == 0 && connections[u] == 1)
+                ready_us[u] = now_us + turnaround_us;
+            first++;
+            done_us = 0;
+        }
+        for (int i = 0; i < 2; i++) {
+            while (now_us >= ready_us[i] && launched[i] / 2 - completed[i] / 2 < connections[i] &&
+                   fairness_allows(&f, &clocks[i], QUEUE_RUN, CLASS_MEDIUM)) {
+                fairness_launch(&f, &clocks[i], QUEUE_RUN, CLASS_MEDIUM);
+                queued[end++ % MAX_QUEUED] = i;
+                launched[i]++;
+            }
+        }
+    }
+    for (int i = 0; i < 2; i++)
+        percents[i] = 100 * served_us[i] / TOTAL_US;
+}
+
+static void a_user_who_waits_keeps_their_turn_however_their_calls_are_cut(void **state)
+{
+    const int cuts_us[][2] = {{2000, 500}, {1250, 1250}, {2400, 100}, {400, 400}};
+    for (int i = 0; i < COUNT_OF(cuts_us); i++) {
+        for (int turnaround_us = 100; turnaround_us <= 400; turnaround_us += 100) {
+            int64_t percents[2];
+            share_with_cut_calls(cuts_us[i], turnaround_us, percents);
+            const int call_us = cuts_us[i][0] + cuts_us[i][1];
+            assert_in_range(percents[0], 48, 55);
+            assert_in_range(percents[1] * (call_us + turnaround_us) / call_us, 45, 60);
+        }
+    }
+}
+
 /* Short work overtakes, so the long launch runs only in the ticks that it leaves. */
 static void a_flood_of_short_work_leaves_half_to_a_long_call(void **state)
 {
@@ -229,6 +278,7 @@ int main(void)
         cmocka_unit_test(time_is_shared_in_proportion_to_the_weights),
         cmocka_unit_test(time_alone_is_no_debt_and_idleness_no_credit),
         cmocka_unit_test(what_one_user_does_not_want_goes_to_the_other),
+        cmocka_unit_test(a_user_who_waits_keeps_their_turn_however_their_calls_are_cut),
         cmocka_unit_test(a_flood_of_short_work_leaves_half_to_a_long_call),
         cmocka_unit_test(a_user_who_waits_for_short_calls_gets_turns_unless_they_are_tiny),
         cmocka_unit_test(long_launches_are_few_while_other_connections_are_at_work),
