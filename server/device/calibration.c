@@ -4,6 +4,7 @@
 
 enum {
     WARM_UP_SIZE = 64,
+    LARGEST_WARM_UP_BATCH = 128,
     LARGEST_SIZE = 4096,
     TIMINGS = 3, /* The first timing may include loading a kernel, so the best of these counts. */
     LONG_ENOUGH_US = 250, /* A product that takes this long hides the cost of its launch. */
@@ -73,17 +74,16 @@ static primitive prepare_product(target *t, element_type type, int64_t size, cha
     return p;
 }
 
-/* Runs the product's first `count` columns as a batch of separate products. A large batch may use a
- * different kernel from a small one. */
+/* Runs a batch of `count` cheap products, each with an output of its own. */
 static void warm_up_batch(target *t, primitive p, int count)
 {
-    primitive items[WARM_UP_SIZE];
-    p.n = 1;
+    primitive items[LARGEST_WARM_UP_BATCH];
+    p.k = 1;
     for (int i = 0; i < count; i++) {
         items[i] = p;
-        items[i].arrays[2] = (char *)p.arrays[2] + i * p.strides[2] * type_bytes(p.type);
+        items[i].arrays[2] = (char *)p.arrays[2] + i * p.m * p.n * type_bytes(p.type);
     }
-    status results[WARM_UP_SIZE];
+    status results[LARGEST_WARM_UP_BATCH];
     if (!has_failed(t)) {
         device_run_batch(t->device, t->stream, items, count, results, t->error);
         t->stream->events_recorded++;
@@ -91,14 +91,15 @@ static void warm_up_batch(target *t, primitive p, int count)
 }
 
 /* Kernels load lazily, and loading one can stall every stream. This also shows early whether the
- * module has code for this GPU at all. */
+ * module has code for this GPU at all. A batch's kernel may depend on its size but not on its
+ * types, so each type's batch has another size. */
 static void warm_up(target *t)
 {
     static const primitive_op ops[] = {OP_GEMM, OP_GEMV, OP_AXPY, OP_DOT, OP_NRM2, OP_FILL};
     for (element_type type = TYPE_F32; type <= TYPE_C128; type++) {
         primitive p = prepare_product(t, type, WARM_UP_SIZE, t->device->slabs);
         warm_up_batch(t, p, 1);
-        warm_up_batch(t, p, WARM_UP_SIZE);
+        warm_up_batch(t, p, LARGEST_WARM_UP_BATCH >> (type - TYPE_F32));
         for (int i = 0; i < COUNT_OF(ops); i++) {
             p.op = ops[i];
             run(t, &p);

@@ -2,6 +2,11 @@
 
 #include "server/device/streams.h"
 
+#include <string.h>
+
+/* Gathering this many calls takes several times as long as a launch. */
+enum { ENOUGH_ITEMS = 256 };
+
 void batcher_init(batcher *b, device *d)
 {
     b->device = d;
@@ -44,14 +49,26 @@ bool batcher_has_room(const batch_queue *q, int weight)
 primitive *batcher_add(batch_queue *q, const primitive *p, int weight)
 {
     q->weight += weight;
-    q->items[q->count] = *p;
+    /* For an assignment or a memcpy, the compiler emits `rep movsq`, which is slower than the C
+     * library at this size. */
+    memmove(&q->items[q->count], p, sizeof *p);
     q->items[q->count].scratch = q->lane->streams[QUEUE_RUN]->scratch;
     return &q->items[q->count++];
 }
 
-void batcher_launch(batcher *b)
+bool batcher_has_enough(const batcher *b)
 {
+    int count = 0;
+    for (const batch_queue *q = b->queues; q < b->queues + SHORT_LANES; q++)
+        count += q->count;
+    return count >= ENOUGH_ITEMS;
+}
+
+bool batcher_launch(batcher *b)
+{
+    bool has_failed = false;
     for (batch_queue *q = b->queues; q < b->queues + SHORT_LANES; q++) {
+        q->has_failed = false;
         if (q->count == 0)
             continue;
         stream *s = q->lane->streams[QUEUE_RUN];
@@ -60,5 +77,7 @@ void batcher_launch(batcher *b)
         streams_track_batch(b->device, s, &q->pending_ops[q->launched++ % MAX_BATCHES_UNDER_WAY]);
         q->lane->users++;
         q->count = q->weight = 0;
+        has_failed |= q->has_failed;
     }
+    return !has_failed;
 }

@@ -13,7 +13,7 @@ typedef struct {
     pending_op pending_ops[MAX_BATCHES_UNDER_WAY];
     primitive items[MAX_BATCH];
 
-    /* How the last launch went. The rest is filled in only if some item failed. */
+    /* How the last `batcher_launch` went. The rest is filled in only if some item failed. */
     bool has_failed;
     status results[MAX_BATCH];
     failure error;
@@ -43,7 +43,12 @@ bool batcher_has_room(const batch_queue *q, int weight);
  * If the queue's `launched` is 7 now, the primitive has run once `completed` reaches 8. */
 primitive *batcher_add(batch_queue *q, const primitive *p, int weight);
 
-/* Launches the batches that have been gathered. Call it at the end of a turn. */
-void batcher_launch(batcher *b);
+/* Whether so many calls have been gathered that the device should start on them before the turn
+ * ends. */
+bool batcher_has_enough(const batcher *b);
+
+/* Launches the batches that have been gathered, and returns false if any item failed. Call it at
+ * the end of a turn, if not sooner. */
+bool batcher_launch(batcher *b);
 
 #endif

@@ -30,6 +30,15 @@ static bool take_jobs(executor *x, int64_t wait_us)
     return true;
 }
 
+static void launch_batches(executor *x)
+{
+    if (batcher_launch(x->batcher))
+        return;
+    session *s;
+    LIST_FOREACH (s, &x->all, all)
+        session_check_launch(s);
+}
+
 static bool take_turns(executor *x, int64_t now_us)
 {
     mail_queue answered = STAILQ_HEAD_INITIALIZER(answered);
@@ -58,6 +67,8 @@ static bool take_turns(executor *x, int64_t now_us)
         if (result == OUTCOME_WAITING)
             continue;
         moved = true;
+        if (batcher_has_enough(x->batcher))
+            launch_batches(x);
         fairness_note_connection(&d->fairness, s);
         TAILQ_REMOVE(&x->active, s, active);
         if (result == OUTCOME_MOVED) {
@@ -70,7 +81,7 @@ static bool take_turns(executor *x, int64_t now_us)
             mail_push(&answered, &s->end->mail);
         }
     }
-    batcher_launch(x->batcher);
+    launch_batches(x);
     TAILQ_CONCAT(&x->active, &served, active);
     if (!STAILQ_EMPTY(&answered) || fault) {
         for (mail *item; (item = mail_pop(&answered));)

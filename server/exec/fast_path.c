@@ -183,10 +183,12 @@ fast_path_result fast_path_start(fast_path *path, batcher *b, ring_reader *r, in
 
 const failure *fast_path_check_launch(fast_path *path, ring_reader *r)
 {
-    const int count = path->item_count;
-    path->item_count = 0;
-    if (count == 0 || !path->queue->has_failed || r->has_failed)
+    if (fast_path_is_idle(path) || !path->queue->has_failed || r->has_failed)
         return NULL;
+    const int64_t slot = (path->joined - 1) % COUNT_OF(path->batches);
+    if (path->batches[slot].number != path->queue->launched - 1)
+        return NULL;
+    const int count = path->item_count;
     const status *results = path->queue->results + path->first_item;
     int launched = count;
     while (launched > 0 && results[launched - 1] == STATUS_UNSUPPORTED)
@@ -196,7 +198,7 @@ const failure *fast_path_check_launch(fast_path *path, ring_reader *r)
             return &path->queue->error;
     path->declines_until = r->taken;
     r->taken -= count - launched;
-    path->batches[(path->joined - 1) % COUNT_OF(path->batches)].records_taken = r->taken;
+    path->batches[slot].records_taken = r->taken;
     return NULL;
 }
 

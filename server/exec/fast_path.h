@@ -46,7 +46,7 @@ typedef struct {
         int weight;
     } batches[MAX_BATCHES_UNDER_WAY + 1];
 
-    int first_item, item_count; /* its part of the last turn's batch */
+    int first_item, item_count; /* its part of the last batch that it joined */
     int64_t declines_until;     /* the records before this number go back to be tried as jobs */
 } fast_path;
 
@@ -60,7 +60,7 @@ typedef enum {
 fast_path_result fast_path_start(fast_path *path, batcher *b, ring_reader *r, int64_t limit,
                                  buffer_table *buffers);
 
-/* Checks how the last turn's batch was launched. Call it at the start of each turn.
+/* Finds out what a failed `batcher_launch` means for this connection. Call it before the next one.
  *
  * If the back end refused this connection's last few records and launched all the others, the
  * refused ones go back into the ring, and jobs try them again. Any other failure may have changed

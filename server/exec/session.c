@@ -277,9 +277,6 @@ static bool become_idle(session *s, int64_t now_us)
 outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answered)
 {
     count_queueing(s, now_us);
-    const failure *failed_launch = fast_path_check_launch(&s->fast_path, &s->ring);
-    if (failed_launch)
-        break_connection(s, failed_launch);
     const int64_t completed = s->ring.completed;
     bool moved = fast_path_finish(&s->fast_path, &s->ring, &s->buffers);
     if (moved)
@@ -308,6 +305,13 @@ outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answere
     if (idle && become_idle(s, now_us))
         return OUTCOME_DONE;
     return moved ? OUTCOME_MOVED : OUTCOME_WAITING;
+}
+
+void session_check_launch(session *s)
+{
+    const failure *cause = fast_path_check_launch(&s->fast_path, &s->ring);
+    if (cause)
+        break_connection(s, cause);
 }
 
 void session_tick(session *s, int64_t now_us)

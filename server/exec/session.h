@@ -64,6 +64,9 @@ void session_accept(session *s, job *j);
  * over. */
 outcome session_turn(session *s, batcher *b, int64_t now_us, mail_queue *answered);
 
+/* Call this at once, for every session, when `batcher_launch` has failed. */
+void session_check_launch(session *s);
+
 /* Updates the gauges and releases idle slots. Call it once a second. */
 void session_tick(session *s, int64_t now_us);
 

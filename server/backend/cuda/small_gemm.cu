@@ -8,7 +8,7 @@ namespace
 
 /* A block has SIDE x SIDE threads, and each thread computes PER_THREAD x PER_THREAD elements of the
  * block's tile of C. */
-constexpr int SIDE = 16, SLICE_ELEMENTS = 1024, FEW = 12;
+constexpr int SIDE = 16, SLICE_ELEMENTS = 1024, FEW = 12, VERY_MANY = 100;
 
 /* With few products, latency matters most. They are passed as arguments of the launch, which saves
  * reading them over the bus, and small tiles spread them over the GPU. With many, throughput
@@ -20,6 +20,12 @@ struct few_products {
 
 struct many_products {
     static constexpr int PER_THREAD = 2;
+    const small_gemm *at;
+};
+
+/* From this many products on, even the largest tiles keep most of the GPU busy. */
+struct very_many_products {
+    static constexpr int PER_THREAD = 4;
     const small_gemm *at;
 };
 
@@ -88,12 +94,10 @@ template <typename T, int TILE> struct thread_slice {
 };
 
 template <typename T, int PER_THREAD>
-__device__ void multiply_tile(const small_gemm &p, void *shared)
+__device__ void multiply_tile(const small_gemm &p, int row, int col, void *shared)
 {
     constexpr int TILE = PER_THREAD * SIDE, DEPTH = SLICE_ELEMENTS / TILE;
-    const int tiles_down = (p.m + TILE - 1) / TILE;
-    const int row = blockIdx.x % tiles_down * TILE, col = blockIdx.x / tiles_down * TILE;
-    if (col >= p.n)
+    if (row >= p.m || col >= p.n)
         return;
     auto *a = static_cast<T(*)[TILE + 1]>(shared), *b = a + DEPTH;
     const int i = threadIdx.x % SIDE, j = threadIdx.x / SIDE;
@@ -130,25 +134,36 @@ __device__ void multiply_tile(const small_gemm &p, void *shared)
 }
 
 template <typename Products>
-__global__ void __launch_bounds__(BLOCK_THREADS, 3)
+__global__ void __launch_bounds__(BLOCK_THREADS, Products::PER_THREAD > 2 ? 2 : 3)
     multiply_all(const __grid_constant__ Products products, batch_report to)
 {
     constexpr int PER_THREAD = Products::PER_THREAD, TILE = PER_THREAD * SIDE;
-    __shared__ complex_number<double> slices[2 * SLICE_ELEMENTS / TILE][TILE + 1];
+
+    /* More than 2 x 2 double complex sums do not fit in a thread's registers, so the block goes
+     * through such a tile in parts. */
+    constexpr int PER_PART = PER_THREAD > 2 ? 2 : PER_THREAD, PART = PER_PART * SIDE;
+    __shared__ complex_number<double> slices[2 * SLICE_ELEMENTS / PART][PART + 1];
     __shared__ small_gemm p;
     if (threadIdx.x < sizeof p / 8)
         reinterpret_cast<int64_t *>(&p)[threadIdx.x] =
             reinterpret_cast<const int64_t *>(products.at + blockIdx.y)[threadIdx.x];
     __syncthreads();
 
-    if (p.type == TYPE_F32)
-        multiply_tile<float, PER_THREAD>(p, slices);
-    else if (p.type == TYPE_F64)
-        multiply_tile<double, PER_THREAD>(p, slices);
-    else if (p.type == TYPE_C64)
-        multiply_tile<complex_number<float>, PER_THREAD>(p, slices);
-    else
-        multiply_tile<complex_number<double>, PER_THREAD>(p, slices);
+    const int tiles_down = (p.m + TILE - 1) / TILE;
+    const int row = blockIdx.x % tiles_down * TILE, col = blockIdx.x / tiles_down * TILE;
+    if (p.type == TYPE_F32) {
+        multiply_tile<float, PER_THREAD>(p, row, col, slices);
+    } else if (p.type == TYPE_F64) {
+        multiply_tile<double, PER_THREAD>(p, row, col, slices);
+    } else if (p.type == TYPE_C64) {
+        multiply_tile<complex_number<float>, PER_THREAD>(p, row, col, slices);
+    } else {
+        constexpr int PARTS_DOWN = TILE / PART;
+#pragma unroll 1
+        for (int part = 0; part < PARTS_DOWN * PARTS_DOWN; part++)
+            multiply_tile<complex_number<double>, PER_PART>(p, row + part % PARTS_DOWN * PART,
+                                                            col + part / PARTS_DOWN * PART, slices);
+    }
     report_end(to);
 }
 
@@ -212,6 +227,8 @@ void kernel_small_gemms(cudaStream_t stream, const primitive *items, int count, 
     }
     if (count <= FEW)
         launch(stream, few, found, most_m, most_n, to);
-    else
+    else if (found < VERY_MANY || min64(most_m, most_n) <= many_products::PER_THREAD * SIDE)
         launch(stream, many_products{all}, found, most_m, most_n, to);
+    else
+        launch(stream, very_many_products{all}, found, most_m, most_n, to);
 }
