@@ -265,7 +265,8 @@ gpublas_status gpublas_connect(const char *address, gpublas_handle *h);
  *                 for no limit. The default is 30000. A daemon that is at work on a long call
  *                 reports once a second, so this does not limit the length of a call.
  *   copy_threads  $GPUBLAS_COPY_THREADS. How many threads copy large ordinary arrays, from 1 to 30.
- *                 The default is three quarters of the usable cores, and at most 12.
+ *                 The default is three quarters of the usable cores, and at most 12. It
+ *                 grows by a third while no core is idle.
  *   token_file    $GPUBLAS_TOKEN_FILE. The file that holds your token, which TLS and TCP require.
  *   tls_ca        $GPUBLAS_TLS_CA. A PEM file of the authorities to trust, in place of the
  * system's. */

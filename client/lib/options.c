@@ -84,6 +84,12 @@ int64_t options_copy_threads(const client_options *chosen)
                : min64(divide_up(3 * machine_usable_cores(), 4), DEFAULT_MAX_THREADS);
 }
 
+int64_t options_extra_copy_threads(const client_options *chosen)
+{
+    const int64_t usual = options_copy_threads(chosen);
+    return chosen->copy_threads > 0 ? 0 : min64(machine_usable_cores() - usual, usual / 3);
+}
+
 status options_token(const client_options *chosen, char out[MAX_TOKEN_BYTES + 2], failure *error)
 {
     if (!*chosen->token_file)

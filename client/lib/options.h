@@ -28,6 +28,9 @@ status options_read(const char *const *list, client_options *out, failure *error
 /* Returns how many threads copy arrays, including the calling one. */
 int64_t options_copy_threads(const client_options *chosen);
 
+/* Returns how many more may help while no core is idle. A number that the user chose is final. */
+int64_t options_extra_copy_threads(const client_options *chosen);
+
 /* Reads the token from its file. */
 status options_token(const client_options *chosen, char out[MAX_TOKEN_BYTES + 2], failure *error);
 

@@ -12,6 +12,7 @@
 #endif
 
 #define BYTES_PER_THREAD (512 * KIB)
+#define BYTES_FOR_EXTRA_THREADS (64 * MIB) /* A smaller call ends before they have paid off. */
 #define HUGE_PAGE_BYTES (2 * MIB)
 #define LEAST_CHUNK_BYTES (64 * KIB)
 #define MOST_CHUNK_BYTES (256 * KIB)
@@ -235,6 +236,7 @@ bool staged_transfer_open(staged_transfer *s, request_queue *q, const client_opt
     *s = (staged_transfer){.slot_count = r.slot_count,
                            .slot_bytes = r.slot_bytes,
                            .threads = (int)threads,
+                           .extra_threads = (int)options_extra_copy_threads(options),
                            .lock = PTHREAD_MUTEX_INITIALIZER};
     s->is_unsupported = share_slots(s, q, &r) == STATUS_UNSUPPORTED;
     return s->memory;
@@ -277,7 +279,7 @@ static int64_t staged_bytes(const transfer *t)
     return bytes;
 }
 
-static void serve_until_answered(staged_transfer *s, request_queue *q)
+static void serve_until_answered(staged_transfer *s, request_queue *q, int extra_threads)
 {
     int64_t seen = s->claimed, seen_at_us = clock_us();
     for (bool is_answered = false; !is_answered && !s->fault;) {
@@ -287,8 +289,10 @@ static void serve_until_answered(staged_transfer *s, request_queue *q)
             seen_at_us = clock_us();
             transport_restart_timeout(&q->transport);
         }
-        if (served)
+        if (served) {
+            thread_pool_add_if_crowded(&s->thread_pool, extra_threads);
             continue;
+        }
         const int64_t sleep_us = backoff_sleep_us(clock_us() - seen_at_us);
         if (sleep_us == 0)
             crowding_pause(&s->thread_pool.crowding);
@@ -299,8 +303,9 @@ static void serve_until_answered(staged_transfer *s, request_queue *q)
 void staged_transfer_serve(staged_transfer *s, request_queue *q, const transfer *t)
 {
     set_transfer(s, t);
-    begin_with_helpers(s, staged_bytes(t));
-    serve_until_answered(s, q);
+    const int64_t bytes = staged_bytes(t);
+    begin_with_helpers(s, bytes);
+    serve_until_answered(s, q, bytes >= BYTES_FOR_EXTRA_THREADS ? s->extra_threads : 0);
 
     /* Even if the daemon was lost, the orders that it had posted are valid. */
     while (serve_as_caller(s, false))

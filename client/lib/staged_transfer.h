@@ -14,7 +14,8 @@
 typedef struct {
     char *memory; /* NULL until the first large call */
     int64_t slot_count, slot_bytes;
-    int threads; /* including the calling one */
+    int threads;       /* including the calling one */
+    int extra_threads; /* for when no core is idle */
     bool is_unsupported;
     int64_t used_at_us;
     thread_pool thread_pool;

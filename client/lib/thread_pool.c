@@ -37,21 +37,47 @@ static bool sleep_until_woken(thread_pool *pool)
     return !leaves;
 }
 
+static void serve_until_idle(thread_pool *pool, bool is_extra)
+{
+    const int core = core_set_enter(&pool->cores, true);
+    int64_t served_at_us = clock_us();
+    while (!pool->is_stopping && clock_us() - served_at_us < SPIN_US &&
+           (!is_extra || crowding_is_seen(&pool->crowding))) {
+        if (pool->serve(pool->context))
+            served_at_us = clock_us();
+        else
+            crowding_pause(&pool->crowding);
+    }
+    core_set_leave(&pool->cores, core);
+}
+
 static void *run_helper(void *context)
 {
-    thread_pool *pool = context;
-    do {
-        const int core = core_set_enter(&pool->cores, true);
-        int64_t served_at_us = clock_us();
-        while (!pool->is_stopping && clock_us() - served_at_us < SPIN_US) {
-            if (pool->serve(pool->context))
-                served_at_us = clock_us();
-            else
-                crowding_pause(&pool->crowding);
-        }
-        core_set_leave(&pool->cores, core);
-    } while (sleep_until_woken(pool));
+    do
+        serve_until_idle(context, false);
+    while (sleep_until_woken(context));
     return NULL;
+}
+
+static void *run_extra_helper(void *context)
+{
+    thread_pool *pool = context;
+    serve_until_idle(pool, true);
+    pthread_mutex_lock(&pool->lock);
+    pool->extra_count--;
+    if (pool->is_stopping)
+        pthread_cond_broadcast(&pool->wakeups);
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static bool start_helper(thread_pool *pool, void *(*run)(void *))
+{
+    pthread_t thread;
+    const bool started = thread_start_without_signals(&thread, run, pool, "gpublas-copy");
+    if (started)
+        pthread_detach(thread);
+    return started;
 }
 
 void thread_pool_init(thread_pool *pool, bool (*serve)(void *context), void *context)
@@ -64,15 +90,11 @@ void thread_pool_init(thread_pool *pool, bool (*serve)(void *context), void *con
 
 void thread_pool_begin(thread_pool *pool, int count)
 {
-    pthread_t thread;
     pool->owners_core = core_set_enter(&pool->cores, false);
     pthread_mutex_lock(&pool->lock);
     pool->is_in_use = true;
-    while (pool->count < count &&
-           thread_start_without_signals(&thread, run_helper, pool, "gpublas-copy")) {
-        pthread_detach(thread);
+    while (pool->count < count && start_helper(pool, run_helper))
         pool->count++;
-    }
     pthread_mutex_unlock(&pool->lock);
     if (count > 0)
         thread_pool_wake(pool);
@@ -82,6 +104,16 @@ void thread_pool_end(thread_pool *pool)
 {
     pool->is_in_use = false;
     core_set_leave(&pool->cores, pool->owners_core);
+}
+
+void thread_pool_add_if_crowded(thread_pool *pool, int count)
+{
+    if (pool->extra_count >= count || !crowding_is_seen(&pool->crowding))
+        return;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->extra_count < count && start_helper(pool, run_extra_helper))
+        pool->extra_count++;
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void thread_pool_wake(thread_pool *pool)
@@ -95,7 +127,7 @@ void thread_pool_stop(thread_pool *pool)
     pthread_mutex_lock(&pool->lock);
     pool->is_stopping = true;
     pthread_cond_broadcast(&pool->wakeups);
-    while (pool->count > 0)
+    while (pool->count + pool->extra_count > 0)
         pthread_cond_wait(&pool->wakeups, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }

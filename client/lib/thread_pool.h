@@ -24,6 +24,7 @@ typedef struct {
     atomic_bool is_stopping;
     atomic_bool is_in_use;
     int count;
+    atomic_int extra_count;
     crowding crowding;
     core_set cores; /* those of the owner and of the helpers that are awake */
     int owners_core;
@@ -35,6 +36,11 @@ void thread_pool_init(thread_pool *pool, bool (*serve)(void *context), void *con
  * them ends before `thread_pool_end`, however long it has to wait for work. */
 void thread_pool_begin(thread_pool *pool, int count);
 void thread_pool_end(thread_pool *pool);
+
+/* While other threads keep every core busy, a helper gets only a part of its core. If that is so
+ * now, this starts extra helpers until there are `count`. They end where the others would sleep, or
+ * once cores are idle again. */
+void thread_pool_add_if_crowded(thread_pool *pool, int count);
 
 /* Wakes the helpers that are asleep. Any thread may call. */
 void thread_pool_wake(thread_pool *pool);

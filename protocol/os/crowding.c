@@ -16,11 +16,16 @@ static void sleep_briefly(void)
     nanosleep(&(struct timespec){.tv_nsec = PAUSE_US * 1000L}, NULL);
 }
 
+bool crowding_is_seen(const crowding *c)
+{
+    return clock_us() < c->crowded_until_us;
+}
+
 /* A thread wakes on an idle core if there is one, so a second long yield shows that there is none.
  */
 void crowding_pause(crowding *c)
 {
-    if (clock_us() < c->crowded_until_us) {
+    if (crowding_is_seen(c)) {
         sleep_briefly();
     } else if (yield_takes_long()) {
         sleep_briefly();

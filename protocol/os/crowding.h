@@ -19,6 +19,9 @@ typedef struct {
  * yields have taken long, this sleeps briefly instead, for the next quarter of a second. */
 void crowding_pause(crowding *c);
 
+/* Whether `crowding_pause` has found in the last quarter of a second that no core is idle. */
+bool crowding_is_seen(const crowding *c);
+
 /* The cores that a group of threads are on. */
 typedef struct {
     _Atomic uint64_t words[CPU_SETSIZE / 64];
