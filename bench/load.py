@@ -213,7 +213,8 @@ def endure(daemon: Daemon, seconds: float, rate: float) -> None:
 def products_a_second(
     daemon: Daemon, users: dict[str, tuple[str, int, int]], seconds: float
 ) -> dict[str, float]:
-    """Each user has a link, a number of connections and a size."""
+    """Each user has a link, a number of connections and a size. The calls of many connections end
+    in bunches, which would make a count jump, so a rate comes from the mean time of a call."""
     clients = [
         daemon.start_client(link, user, f"{user}.out", "product", *load, 0)
         for user, (link, *load) in users.items()
@@ -222,7 +223,10 @@ def products_a_second(
     for user in users:
         daemon.take_rounds(f"{user}.out")
     time.sleep(seconds)
-    rates = {user: len(daemon.take_rounds(f"{user}.out")["product"]) / seconds for user in users}
+    rates = {
+        user: connections * 1e6 / statistics.mean(daemon.take_rounds(f"{user}.out")["product"])
+        for user, (_, connections, _) in users.items()
+    }
     finish(clients)
     return rates
 
