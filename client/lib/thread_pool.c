@@ -4,6 +4,10 @@
 
 #include <signal.h>
 
+/* An extra helper cannot be woken again, so it outlasts the few milliseconds for which it may lose
+ * its core. */
+enum { EXTRA_IDLE_US = 10000 };
+
 bool thread_start_without_signals(pthread_t *thread, void *(*run)(void *), void *context,
                                   const char *name)
 {
@@ -40,8 +44,9 @@ static bool sleep_until_woken(thread_pool *pool)
 static void serve_until_idle(thread_pool *pool, bool is_extra)
 {
     const int core = core_set_enter(&pool->cores, true);
+    const int64_t idle_us = is_extra ? EXTRA_IDLE_US : SPIN_US;
     int64_t served_at_us = clock_us();
-    while (!pool->is_stopping && clock_us() - served_at_us < SPIN_US &&
+    while (!pool->is_stopping && clock_us() - served_at_us < idle_us &&
            (!is_extra || crowding_is_seen(&pool->crowding))) {
         if (pool->serve(pool->context))
             served_at_us = clock_us();

@@ -38,7 +38,7 @@ void thread_pool_begin(thread_pool *pool, int count);
 void thread_pool_end(thread_pool *pool);
 
 /* While other threads keep every core busy, a helper gets only a part of its core. If that is so
- * now, this starts extra helpers until there are `count`. They end where the others would sleep, or
+ * now, this starts extra helpers until there are `count`. They end soon after the work does, or
  * once cores are idle again. */
 void thread_pool_add_if_crowded(thread_pool *pool, int count);
 
