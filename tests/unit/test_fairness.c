@@ -9,11 +9,12 @@
 enum { TICK_US = 50, SECOND_US = 1000000, MAX_QUEUED = 64 };
 
 typedef struct {
-    int launch_us, at_once; /* the second is how many it has ready: its connections, say */
+    int launch_us, at_once; /* the second is how many calls it has ready: its connections, say */
+    int second_launch_us;   /* With this, each call is of medium class, and is cut in two. */
     int think_us, from_s;
     user_clock clock;
-    int in_flight;
-    int64_t ready_at_us, served_us;
+    int64_t launched, completed;
+    int64_t ready_at_us, served_us, counted_us;
 } user;
 
 typedef struct {
@@ -21,6 +22,16 @@ typedef struct {
     user *queued[MAX_QUEUED];
     int64_t first, end, done_us;
 } machine;
+
+static int launches_per_call(const user *u)
+{
+    return u->second_launch_us ? 2 : 1;
+}
+
+static call_class class_of(const user *u)
+{
+    return u->second_launch_us ? CLASS_MEDIUM : CLASS_LONG;
+}
 
 static void serve(machine *m, int64_t now_us, bool counts)
 {
@@ -30,36 +41,49 @@ static void serve(machine *m, int64_t now_us, bool counts)
         return;
     u->served_us += counts ? TICK_US : 0;
     m->done_us += TICK_US;
-    if (m->done_us < u->launch_us)
+    if (m->done_us < (u->completed % launches_per_call(u) ? u->second_launch_us : u->launch_us))
         return;
-    fairness_complete(&m->fairness, &u->clock, QUEUE_RUN, CLASS_LONG, m->done_us);
-    u->in_flight--;
-    u->ready_at_us = now_us + u->think_us;
+    fairness_complete(&m->fairness, &u->clock, QUEUE_RUN, class_of(u), m->done_us);
+    if (++u->completed % launches_per_call(u) == 0)
+        u->ready_at_us = now_us + u->think_us;
     m->first++;
     m->done_us = 0;
 }
 
-/* Runs until second 120, and counts from second 60. */
-static void simulate(user *users, int count)
+static bool has_launch_ready(const user *u, int64_t now_us)
+{
+    const int each = launches_per_call(u);
+    return now_us >= max64(u->ready_at_us, (int64_t)u->from_s * SECOND_US) &&
+           u->launched / each - u->completed / each < u->at_once;
+}
+
+/* Runs until second `end_s`, and counts from second `start_s`. */
+static void simulate_between(user *users, int count, int64_t start_s, int64_t end_s)
 {
     machine m = {0};
-    for (int64_t now_us = 0; now_us < INT64_C(120) * SECOND_US; now_us += TICK_US) {
-        serve(&m, now_us, now_us >= INT64_C(60) * SECOND_US);
+    for (int64_t now_us = 0; now_us < end_s * SECOND_US; now_us += TICK_US) {
+        serve(&m, now_us, now_us >= start_s * SECOND_US);
         for (user *u = users; u < users + count; u++) {
-            while (now_us >= max64(u->ready_at_us, (int64_t)u->from_s * SECOND_US) &&
-                   u->in_flight < u->at_once &&
-                   fairness_allows(&m.fairness, &u->clock, QUEUE_RUN, CLASS_LONG)) {
-                fairness_launch(&m.fairness, &u->clock, QUEUE_RUN, CLASS_LONG);
+            while (has_launch_ready(u, now_us) &&
+                   fairness_allows(&m.fairness, &u->clock, QUEUE_RUN, class_of(u))) {
+                fairness_launch(&m.fairness, &u->clock, QUEUE_RUN, class_of(u));
                 m.queued[m.end++ % MAX_QUEUED] = u;
-                u->in_flight++;
+                u->launched++;
             }
         }
     }
+    for (user *u = users; u < users + count; u++)
+        u->counted_us = (end_s - start_s) * SECOND_US;
+}
+
+static void simulate(user *users, int count)
+{
+    simulate_between(users, count, 60, 120);
 }
 
 static int64_t percent(const user *u)
 {
-    return u->served_us * 100 / (INT64_C(60) * SECOND_US);
+    return u->served_us * 100 / u->counted_us;
 }
 
 static void time_is_shared_equally_whatever_the_launches_and_connections(void **state)
@@ -100,51 +124,20 @@ static void what_one_user_does_not_want_goes_to_the_other(void **state)
     assert_in_range(percent(&users[1]), 2, 4);
 }
 
-/* One user has 16 connections, and the other waits for each call. Every call is cut into two
- * launches. This gives the percentage of the time that the device works for each user. */
-static void share_with_cut_calls(const int launch_us[2], int turnaround_us, int64_t percents[2])
-{
-    enum { TOTAL_US = 4 * SECOND_US };
-    const int connections[2] = {16, 1};
-    fairness f = {0};
-    user_clock clocks[2] = {0};
-    int queued[MAX_QUEUED];
-    int64_t first = 0, end = 0, done_us = 0, ready_us[2] = {0}, served_us[2] = {0};
-    int64_t launched[2] = {0}, completed[2] = {0};
-    for (int64_t now_us = 0; now_us < TOTAL_US; now_us += TICK_US) {
-        const int u = first < end ? queued[first % MAX_QUEUED] : -1;
-        fairness_advance(&f, now_us, (user_clock *[]){NULL, u < 0 ? NULL : &clocks[u], NULL});
-        if (u >= 0 && (done_us += TICK_US) >= launch_us[completed[u] % 2]) {
-            fairness_complete(&f, &clocks[u], QUEUE_RUN, CLASS_MEDIUM, done_us);
-            served_us[u] += done_us;
-            if (++completed[u] % 2 == 0 && connections[u] == 1)
-                ready_us[u] = now_us + turnaround_us;
-            first++;
-            done_us = 0;
-        }
-        for (int i = 0; i < 2; i++) {
-            while (now_us >= ready_us[i] && launched[i] / 2 - completed[i] / 2 < connections[i] &&
-                   fairness_allows(&f, &clocks[i], QUEUE_RUN, CLASS_MEDIUM)) {
-                fairness_launch(&f, &clocks[i], QUEUE_RUN, CLASS_MEDIUM);
-                queued[end++ % MAX_QUEUED] = i;
-                launched[i]++;
-            }
-        }
-    }
-    for (int i = 0; i < 2; i++)
-        percents[i] = 100 * served_us[i] / TOTAL_US;
-}
-
 static void a_user_who_waits_keeps_their_turn_however_their_calls_are_cut(void **state)
 {
     const int cuts_us[][2] = {{2000, 500}, {1250, 1250}, {2400, 100}, {400, 400}};
     for (int i = 0; i < COUNT_OF(cuts_us); i++) {
         for (int turnaround_us = 100; turnaround_us <= 400; turnaround_us += 100) {
-            int64_t percents[2];
-            share_with_cut_calls(cuts_us[i], turnaround_us, percents);
+            const user cut = {.launch_us = cuts_us[i][0], .second_launch_us = cuts_us[i][1]};
+            user users[] = {cut, cut};
+            users[0].at_once = 16;
+            users[1].at_once = 1;
+            users[1].think_us = turnaround_us;
+            simulate_between(users, COUNT_OF(users), 0, 4);
             const int call_us = cuts_us[i][0] + cuts_us[i][1];
-            assert_in_range(percents[0], 48, 55);
-            assert_in_range(percents[1] * (call_us + turnaround_us) / call_us, 45, 60);
+            assert_in_range(percent(&users[0]), 48, 55);
+            assert_in_range(percent(&users[1]) * (call_us + turnaround_us) / call_us, 45, 60);
         }
     }
 }
