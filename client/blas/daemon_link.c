@@ -53,7 +53,7 @@ int daemon_link_init(bool is_forced)
 {
     forced = is_forced;
     options_read(NULL, &options, &options_fault);
-    return (int)options_copy_threads(&options);
+    return options_copy_threads(&options).usual;
 }
 
 static void disconnect(void)

@@ -77,17 +77,13 @@ status options_read(const char *const *list, client_options *out, failure *error
 }
 
 /* By default a quarter of the cores is left for the daemon and for everything else. */
-int64_t options_copy_threads(const client_options *chosen)
+copy_thread_counts options_copy_threads(const client_options *chosen)
 {
-    return chosen->copy_threads > 0
-               ? chosen->copy_threads
-               : min64(divide_up(3 * machine_usable_cores(), 4), DEFAULT_MAX_THREADS);
-}
-
-int64_t options_extra_copy_threads(const client_options *chosen)
-{
-    const int64_t usual = options_copy_threads(chosen);
-    return chosen->copy_threads > 0 ? 0 : min64(machine_usable_cores() - usual, usual / 3);
+    if (chosen->copy_threads > 0)
+        return (copy_thread_counts){.usual = (int)chosen->copy_threads};
+    const int64_t cores = machine_usable_cores();
+    const int64_t usual = min64(divide_up(3 * cores, 4), DEFAULT_MAX_THREADS);
+    return (copy_thread_counts){.usual = (int)usual, .extra = (int)min64(cores - usual, usual / 3)};
 }
 
 status options_token(const client_options *chosen, char out[MAX_TOKEN_BYTES + 2], failure *error)

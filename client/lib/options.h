@@ -25,11 +25,13 @@ typedef struct {
 
 status options_read(const char *const *list, client_options *out, failure *error);
 
-/* Returns how many threads copy arrays, including the calling one. */
-int64_t options_copy_threads(const client_options *chosen);
+/* `usual` threads copy arrays, including the calling one. `extra` more may help while no core is
+ * idle, unless the user chose the number. */
+typedef struct {
+    int usual, extra;
+} copy_thread_counts;
 
-/* Returns how many more may help while no core is idle. A number that the user chose is final. */
-int64_t options_extra_copy_threads(const client_options *chosen);
+copy_thread_counts options_copy_threads(const client_options *chosen);
 
 /* Reads the token from its file. */
 status options_token(const client_options *chosen, char out[MAX_TOKEN_BYTES + 2], failure *error);

@@ -227,16 +227,16 @@ bool staged_transfer_open(staged_transfer *s, request_queue *q, const client_opt
         fault_in_slots(s);
     if (s->memory || s->is_unsupported)
         return s->memory;
-    const int64_t threads = options_copy_threads(options);
+    const copy_thread_counts threads = options_copy_threads(options);
     request r = {.op = REQUEST_SLOTS,
-                 .slot_count = min64(2 * threads + 4, ENOUGH_SLOTS),
+                 .slot_count = min64(2 * threads.usual + 4, ENOUGH_SLOTS),
                  .slot_bytes = options->slot_bytes};
     while (r.slot_bytes > 64 * KIB && r.slot_count * r.slot_bytes > pinned_quota_bytes / 4)
         r.slot_bytes /= 2;
     *s = (staged_transfer){.slot_count = r.slot_count,
                            .slot_bytes = r.slot_bytes,
-                           .threads = (int)threads,
-                           .extra_threads = (int)options_extra_copy_threads(options),
+                           .threads = threads.usual,
+                           .extra_threads = threads.extra,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
     s->is_unsupported = share_slots(s, q, &r) == STATUS_UNSUPPORTED;
     return s->memory;
