@@ -262,11 +262,12 @@ static bool needs_one_stream(const call_task *t)
 
 /* A call can start before the connection's earlier call has finished if it goes on the same stream,
  * which keeps them in order. It may not do so on a more urgent lane than its own, which it would
- * hold up. */
+ * hold up. Nor may it follow an emulated call, or a queue of those would each hold a gigabyte or so
+ * of scratch while only one of them runs. */
 static bool can_follow(const call_task *t, const call_task *earlier)
 {
     return earlier->only_stream && needs_one_stream(t) && t->class <= earlier->lane->class &&
-           !t->pipeline.staging;
+           !t->pipeline.staging && earlier->pipeline.emulation_bytes == 0;
 }
 
 outcome call_task_admit(call_task *t, const call_task *earlier, failure *error)

@@ -370,6 +370,26 @@ static void emulation_takes_its_scratch_from_the_quota(void **state)
     daemon_stop(&d);
 }
 
+/* The quota has room for the scratch of only a few products. */
+static void a_queue_of_emulated_products_holds_the_scratch_of_one(void **state)
+{
+    enum { EDGE = 512, ELEMENTS = EDGE * EDGE, CALLS = 8 };
+    if (CUBLAS_VERSION < STAND_IN_EMULATING_VERSION)
+        skip();
+    control->can_emulate = true;
+    control->memory_bytes = 8 * GIB;
+    test_daemon d = daemon_start_stand_in("--fp64=emulated", "--user-memory=600M");
+    gpublas_handle h = daemon_connect(&d);
+    double *a = resident_doubles(h, ELEMENTS, 1), *c = resident_doubles(h, ELEMENTS, 0);
+    const int before = control->emulated_products;
+    for (int i = 0; i < CALLS; i++)
+        assert_ok(add_product(gpublas_async(h), EDGE, a, c));
+    assert_resident(h, c, ELEMENTS, CALLS * EDGE);
+    assert_int_equal(control->emulated_products, before + CALLS);
+    assert_ok(gpublas_close(h));
+    daemon_stop(&d);
+}
+
 int main(void)
 {
     const int file = memfd_create("stand-in", 0);
@@ -392,6 +412,8 @@ int main(void)
         cmocka_unit_test_setup(a_buffer_that_cannot_be_zeroed_is_not_handed_out, reset_machine),
         cmocka_unit_test_setup(a_repeated_call_becomes_a_graph_unless_that_fails, reset_machine),
         cmocka_unit_test_setup(emulation_takes_its_scratch_from_the_quota, reset_machine),
+        cmocka_unit_test_setup(a_queue_of_emulated_products_holds_the_scratch_of_one,
+                               reset_machine),
         cmocka_unit_test_setup(a_sticky_error_ends_the_daemon, reset_machine),
         cmocka_unit_test_setup(an_error_at_the_start_falls_back_to_the_cpu_and_says_why,
                                reset_machine),
