@@ -43,6 +43,7 @@ typedef struct {
     int64_t events_recorded, events_done;
     STAILQ_HEAD(, pending_op) pending_ops;
     int64_t head_since_us;
+    overlap head_overlap;
     int stalled_s;
 } stream;
 

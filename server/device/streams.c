@@ -18,6 +18,17 @@ static void record_usage(const device *d, const stream *running, int64_t passed_
         usage_add_gpu_us(sharers[i], (double)passed_us / count);
 }
 
+static void note_overlaps(device *d, const stream *running, int64_t passed_us)
+{
+    for (stream *s = d->streams; s < d->streams + STREAM_COUNT; s++) {
+        if (s == running || s->queue != QUEUE_RUN || s->class == CLASS_SHORT ||
+            STAILQ_EMPTY(&s->pending_ops))
+            continue;
+        s->head_overlap.payer = STAILQ_FIRST(&running->pending_ops)->owner;
+        s->head_overlap.time_us += passed_us;
+    }
+}
+
 static void charge_time(device *d, int64_t now_us)
 {
     const stream *first[QUEUE_COUNT] = {NULL};
@@ -38,6 +49,8 @@ static void charge_time(device *d, int64_t now_us)
             counter_add(&d->counters.busy_us[queue], now_us - d->fairness.now_us);
     if (is_busy[QUEUE_RUN])
         record_usage(d, first[QUEUE_RUN], now_us - d->fairness.now_us);
+    if (first[QUEUE_RUN])
+        note_overlaps(d, first[QUEUE_RUN], now_us - d->fairness.now_us);
     fairness_advance(&d->fairness, now_us, served);
 }
 
@@ -47,11 +60,13 @@ static bool complete(device *d, stream *s, int64_t now_us)
     d->backend->ops->events_done(d->backend, s->handle, &s->events_done, &d->fault);
     for (pending_op *op; (op = STAILQ_FIRST(&s->pending_ops)) && op->sequence <= s->events_done;) {
         STAILQ_REMOVE_HEAD(&s->pending_ops, link);
-        if (s->class != CLASS_SHORT)
-            fairness_complete(&d->fairness, op->owner, s->queue, s->class,
-                              now_us - s->head_since_us);
-        else if (op->owner)
+        const int64_t took_us = now_us - s->head_since_us;
+        if (s->class != CLASS_SHORT) {
+            fairness_settle_overlap(op->owner, &s->head_overlap, took_us, op->estimate_us);
+            fairness_complete(&d->fairness, op->owner, s->queue, s->class, took_us);
+        } else if (op->owner) {
             fairness_complete_short(&d->fairness, op->owner, LAUNCH_WEIGHT);
+        }
         s->head_since_us = now_us;
         s->stalled_s = 0;
     }

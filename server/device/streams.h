@@ -12,8 +12,8 @@ bool streams_poll(device *d, int64_t now_us);
 bool streams_allows(const device *d, const stream *s, const user_clock *owner);
 
 /* Records an event after the work that was just queued on the stream. The caller sets the op's
- * `owner`, `usage` and `kind`, and on a short lane its `estimate_us`. The op must stay in place
- * until it has completed. */
+ * `owner`, `usage`, `kind` and `estimate_us`. The op must stay in place until it has
+ * completed. */
 void streams_track(device *d, stream *s, pending_op *op);
 
 /* Does the same for a batch, which has no single owner and records its own event. */

@@ -82,14 +82,19 @@ static void release_slot(pipeline *pl, queue_id queue, const pipeline_op *op)
     pl->queues[queue].slots_held--;
 }
 
-static void count_launch(pipeline *pl, queue_id queue, pipeline_op *op)
+static double launch_estimate_us(const pipeline *pl, const primitive *p)
+{
+    const op_queue *q = &pl->queues[QUEUE_RUN];
+    if (q->stream->class == CLASS_SHORT)
+        return q->launched == 0 ? pl->estimate_us : 0;
+    return cost_model_launch_us(&pl->device->rates, p);
+}
+
+static void count_launch(pipeline *pl, queue_id queue, pipeline_op *op, double estimate_us)
 {
     op_queue *q = &pl->queues[queue];
-    const bool is_first_primitive = queue == QUEUE_RUN && q->launched == 0;
-    op->pending_op = (pending_op){.owner = pl->owner,
-                                  .usage = pl->usage,
-                                  .kind = queue,
-                                  .estimate_us = is_first_primitive ? pl->estimate_us : 0};
+    op->pending_op = (pending_op){
+        .owner = pl->owner, .usage = pl->usage, .kind = queue, .estimate_us = (float)estimate_us};
     streams_track(pl->device, q->stream, &op->pending_op);
     q->launched++;
 }
@@ -153,7 +158,7 @@ static bool begin_primitive(pipeline *pl, const step *s)
     *op = (pipeline_op){.step = pl->plan.taken[QUEUE_RUN],
                         .scratch = has_own_scratch ? p.scratch : NULL,
                         .scratch_bytes = scratch_bytes};
-    count_launch(pl, QUEUE_RUN, op);
+    count_launch(pl, QUEUE_RUN, op, launch_estimate_us(pl, &p));
     const bool is_last = slice_is_last(&whole, &at);
     pl->slice = is_last ? (slice_position){0} : at;
     if (is_last)
@@ -321,7 +326,7 @@ static bool launch(pipeline *pl, queue_id queue)
     const int64_t bytes = op->part.rows * op->part.cols * p->region.element_bytes;
     counter_add(&pl->device->counters.moved_bytes[queue], bytes);
     usage_add(pl->usage, USED_BYTES, bytes);
-    count_launch(pl, queue, op);
+    count_launch(pl, queue, op, 0);
     return true;
 }
 

@@ -96,6 +96,15 @@ double cost_model_estimate_us(const device_rates *rates, const problem *p,
     return fmax(problem_padded_flops(p), read_flops) / flops_per_us(rates, &p->whole);
 }
 
+/* Level 3's other routines work on a triangle, which is half of a product. */
+double cost_model_launch_us(const device_rates *rates, const primitive *p)
+{
+    if (!primitive_has(p, TRAIT_LEVEL_3))
+        return 0;
+    const double flops = problem_flops(&(problem){.whole = *p});
+    return (p->op == OP_GEMM ? flops : flops / 2) / flops_per_us(rates, p);
+}
+
 /* No routine takes more than about 30 operations for each element of its operands and each row or
  * column of its matrix. The slowest solvers, on a device that is shared, can run a thousand times
  * as slowly as a product. */

@@ -21,6 +21,10 @@ call_class cost_model_class(const device_rates *rates, const problem *p,
 double cost_model_estimate_us(const device_rates *rates, const problem *p,
                               const plan_operand operands[MAX_OPERANDS]);
 
+/* Gives the time that one launch needs if it has the device to itself. This is known only for level
+ * 3, and is 0 for the rest. */
+double cost_model_launch_us(const device_rates *rates, const primitive *p);
+
 /* Gives the time after which a call of LAPACK is surely stuck. */
 int64_t cost_model_longest_solve_s(const device_rates *rates, const call *c, const footprint *f);
 

@@ -6,12 +6,20 @@ enum {
     LEAD_US = 10000, /* A user's clock may be this far ahead of another's. */
     RECENT_US = 1000000,
 
+    /* The executor looks at the streams at least this often, unless the driver holds it up to map
+     * memory or load a kernel. Whoever had work queued then is not charged for the delay. */
+    LONGEST_POLL_US = 10000,
+
     /* A client on a socket needs up to the first of these to answer a result with its next call. */
     TURNAROUND_US = 500,
     LONGEST_GRACE_US = 5000,
 
     /* A blocking call leaves the device idle for about this long. */
     ROUND_TRIP_US = 20,
+
+    /* The device waits for a user's next short call for at most this many times the last one's
+     * length. Over TCP, a call of 40 us has a turnaround of 70 us or more. */
+    SHORT_GRACE_FACTOR = 10,
 
     /* These limit what one user may have in flight, and so what a newcomer may have to wait
      * behind. */
@@ -32,7 +40,7 @@ static void charge(user_clock *user, queue_id queue, double time_us)
 static bool contends(const fairness *f, const user_clock *user, queue_id queue)
 {
     return user->queues[queue].in_flight > 0 || f->now_us < user->queues[queue].grace_until_us ||
-           (queue == QUEUE_RUN && user->short_work_contends && user->short_weight > 0);
+           (queue == QUEUE_RUN && user->short_grace_us > 0 && user->short_weight > 0);
 }
 
 static void find_least(fairness *f)
@@ -72,7 +80,7 @@ static void charge_gaps(fairness *f, int64_t now_us)
 
 void fairness_advance(fairness *f, int64_t now_us, user_clock *const served[QUEUE_COUNT])
 {
-    const double passed_us = (double)(now_us - f->now_us);
+    const double passed_us = (double)min64(now_us - f->now_us, LONGEST_POLL_US);
     const double excused_us = fmin(passed_us, f->preempted_us);
     f->preempted_us = served[QUEUE_RUN] ? f->preempted_us - excused_us : 0;
     if (!served[QUEUE_RUN])
@@ -147,6 +155,16 @@ void fairness_complete(const fairness *f, user_clock *user, queue_id queue, call
         max64(user->queues[queue].grace_until_us, f->now_us + grace_us);
 }
 
+void fairness_settle_overlap(user_clock *user, overlap *o, int64_t took_us, double needed_us)
+{
+    const double owed_us = fmin(needed_us - (double)(took_us - o->time_us), (double)o->time_us);
+    if (owed_us > 0) {
+        charge(user, QUEUE_RUN, owed_us);
+        charge(o->payer, QUEUE_RUN, -owed_us);
+    }
+    *o = (overlap){0};
+}
+
 int fairness_short_room(const fairness *f, const user_clock *user)
 {
     const bool is_shared = f->now_us < f->short_users.shared_until_us;
@@ -159,11 +177,13 @@ void fairness_launch_short(fairness *f, user_clock *user, int weight, double est
 {
     user->short_weight += weight;
     join(&f->short_users, user, f->now_us);
-    user->short_work_contends = f->is_contended[QUEUE_RUN] && estimate_us >= ROUND_TRIP_US;
+    const bool makes_others_wait = f->is_contended[QUEUE_RUN] && estimate_us >= ROUND_TRIP_US;
+    user->short_grace_us =
+        makes_others_wait ? (int64_t)fmin(SHORT_GRACE_FACTOR * estimate_us, TURNAROUND_US) : 0;
     if (!f->is_contended[QUEUE_RUN])
         return;
     catch_up(f, user, QUEUE_RUN);
-    if (user->short_work_contends)
+    if (makes_others_wait)
         list_as_contender(f, user);
     user->charged_until_us = fmax(user->charged_until_us, (double)f->now_us) + estimate_us;
     user->short_while_ahead_us =
@@ -177,7 +197,7 @@ void fairness_launch_short(fairness *f, user_clock *user, int weight, double est
 void fairness_complete_short(const fairness *f, user_clock *user, int weight)
 {
     user->short_weight -= weight;
-    if (user->short_work_contends)
+    if (user->short_grace_us > 0)
         user->queues[QUEUE_RUN].grace_until_us =
-            max64(user->queues[QUEUE_RUN].grace_until_us, f->now_us + 2 * (int64_t)ROUND_TRIP_US);
+            max64(user->queues[QUEUE_RUN].grace_until_us, f->now_us + user->short_grace_us);
 }

@@ -8,8 +8,8 @@
  * gives no disadvantage.
  *
  * Short calls are mostly latency, so they are not timed. They are charged by an estimate, and a
- * user may have only so many of them in flight. They make nobody wait, unless they are long enough
- * to keep the device busy for half of the time.
+ * user may have only so many of them in flight. They make nobody wait, unless each takes 20 us or
+ * more and they would keep the device busy for about a tenth of the time.
  *
  * This module reads no clock and touches no device, so it can be tested on simulated time. Only the
  * executor may call. */
@@ -40,10 +40,9 @@ typedef struct user_clock {
     } queues[QUEUE_COUNT];
     int long_launches, short_weight; /* what is in flight */
 
-    /* The user's short calls make others wait. Their estimates pay for the time up to the second.
-     */
-    bool short_work_contends;
-    double charged_until_us;
+    /* The grace period after a short call. It is 0 if the user's short calls make nobody wait. */
+    int64_t short_grace_us;
+    double charged_until_us; /* The short calls' estimates have paid for the time until then. */
 
     /* The time of the short calls that the user has made while ahead. It may reach 10 ms, so that a
      * user's own long calls do not stop their short ones. */
@@ -79,6 +78,18 @@ bool fairness_allows(const fairness *f, const user_clock *user, queue_id queue, 
 void fairness_launch(fairness *f, user_clock *user, queue_id queue, call_class class);
 void fairness_complete(const fairness *f, user_clock *user, queue_id queue, call_class class,
                        int64_t took_us);
+
+/* While launches on several lanes run at once, only one of their users is charged. This is the time
+ * for which a launch has run at another's cost, and the last user who paid for it. */
+typedef struct {
+    user_clock *payer;
+    int64_t time_us;
+} overlap;
+
+/* Call this when a launch has ended. If its user was charged less than the launch needs by itself,
+ * it did the rest of its work in the overlap. That much moves from the payer's clock to the user's,
+ * and the overlap is cleared. */
+void fairness_settle_overlap(user_clock *user, overlap *o, int64_t took_us, double needed_us);
 
 /* Gives the weight of short work that the user may still launch now. */
 int fairness_short_room(const fairness *f, const user_clock *user);

@@ -162,9 +162,9 @@ static void a_flood_of_short_work_leaves_half_to_a_long_call(void **state)
 
 /* Beside a long launch, each short call first waits for some of its blocks to end. This gives the
  * two users' rates, as percentages of what each gets alone. */
-static void share_with_blocking_calls(int call_us, int64_t percents[2])
+static void share_with_blocking_calls(int call_us, int turnaround_us, int64_t percents[2])
 {
-    enum { LONG_US = 2000, BLOCK_WAIT_US = 250, TURNAROUND_US = 20, TOTAL_US = 2 * SECOND_US };
+    enum { LONG_US = 2000, BLOCK_WAIT_US = 250, TOTAL_US = 2 * SECOND_US };
     fairness f = {0};
     user_clock waits = {0}, slow = {0};
     int64_t calls = 0, long_us = 0, starts_us = 0, ready_us = 0;
@@ -176,7 +176,7 @@ static void share_with_blocking_calls(int call_us, int64_t percents[2])
             fairness_complete(&f, &slow, QUEUE_RUN, CLASS_LONG, LONG_US);
         if (runs_short && now_us >= starts_us + call_us) {
             fairness_complete_short(&f, &waits, LAUNCH_WEIGHT);
-            ready_us = now_us + TURNAROUND_US;
+            ready_us = now_us + turnaround_us;
             calls++;
         }
         if (waits.short_weight == 0 && now_us >= ready_us && fairness_short_room(&f, &waits) > 0) {
@@ -186,18 +186,88 @@ static void share_with_blocking_calls(int call_us, int64_t percents[2])
         if (slow.long_launches < 2 && fairness_allows(&f, &slow, QUEUE_RUN, CLASS_LONG))
             fairness_launch(&f, &slow, QUEUE_RUN, CLASS_LONG);
     }
-    percents[0] = 100 * calls * (call_us + TURNAROUND_US) / TOTAL_US;
+    percents[0] = 100 * calls * (call_us + turnaround_us) / TOTAL_US;
     percents[1] = 100 * long_us / TOTAL_US;
 }
 
 static void a_user_who_waits_for_short_calls_gets_turns_unless_they_are_tiny(void **state)
 {
     int64_t percents[2];
-    share_with_blocking_calls(40, percents);
+    share_with_blocking_calls(40, 20, percents);
     assert_in_range(percents[0], 45, 60);
     assert_in_range(percents[1], 45, 60);
-    share_with_blocking_calls(2, percents);
+    share_with_blocking_calls(2, 20, percents);
     assert_in_range(percents[1], 95, 100);
+}
+
+static void the_device_waits_for_a_user_on_tcp_but_not_for_one_who_seldom_calls(void **state)
+{
+    int64_t percents[2];
+    for (int turnaround_us = 70; turnaround_us <= 280; turnaround_us *= 2) {
+        share_with_blocking_calls(40, turnaround_us, percents);
+        assert_in_range(percents[0], 50, 85);
+        assert_in_range(percents[1], 45, 55);
+    }
+    share_with_blocking_calls(25, 400, percents);
+    assert_in_range(percents[1], 95, 100);
+}
+
+/* Two users are always busy, on two lanes. While both lanes have work, the first user is charged,
+ * and gets `urgent_percent` of the device. This gives the second user's share of all the work. */
+static int64_t share_of_the_less_urgent_lane(int urgent_percent)
+{
+    enum { LAUNCH_US = 2000, TOTAL_US = 10 * SECOND_US };
+    fairness f = {0};
+    struct {
+        user_clock clock;
+        overlap overlap;
+        int64_t since_us;
+        double work_us, all_work_us;
+    } lanes[2] = {0};
+    for (int64_t now_us = 0; now_us < TOTAL_US; now_us += TICK_US) {
+        const bool runs[] = {lanes[0].clock.long_launches > 0, lanes[1].clock.long_launches > 0};
+        user_clock *payer = runs[0] ? &lanes[0].clock : runs[1] ? &lanes[1].clock : NULL;
+        fairness_advance(&f, now_us, (user_clock *[]){NULL, payer, NULL});
+        const int first_percent = runs[0] && runs[1] ? urgent_percent : 100 * runs[0];
+        if (runs[0] && runs[1])
+            lanes[1].overlap = (overlap){payer, lanes[1].overlap.time_us + TICK_US};
+        for (int i = 0; i < 2; i++) {
+            user_clock *clock = &lanes[i].clock;
+            const double work_us = runs[i] * TICK_US * (i ? 100 - first_percent : first_percent);
+            lanes[i].work_us += work_us / 100;
+            lanes[i].all_work_us += work_us / 100;
+            const bool has_ended = lanes[i].work_us >= LAUNCH_US;
+            if (has_ended) {
+                const int64_t took_us = now_us - lanes[i].since_us;
+                fairness_settle_overlap(clock, &lanes[i].overlap, took_us, LAUNCH_US);
+                fairness_complete(&f, clock, QUEUE_RUN, CLASS_LONG, took_us);
+                lanes[i].work_us = 0;
+            }
+            if (has_ended || !runs[i])
+                lanes[i].since_us = now_us;
+            while (fairness_allows(&f, clock, QUEUE_RUN, CLASS_LONG))
+                fairness_launch(&f, clock, QUEUE_RUN, CLASS_LONG);
+        }
+    }
+    return (int64_t)(100 * lanes[1].all_work_us / TOTAL_US);
+}
+
+static void lanes_that_overlap_get_equal_shares_however_the_device_divides_its_time(void **state)
+{
+    for (int urgent_percent = 50; urgent_percent <= 100; urgent_percent += 10)
+        assert_in_range(share_of_the_less_urgent_lane(urgent_percent), 48, 52);
+}
+
+static void a_user_is_not_charged_for_the_time_that_the_driver_takes(void **state)
+{
+    fairness f = {0};
+    user_clock running = {0}, waiting = {0};
+    fairness_launch(&f, &running, QUEUE_RUN, CLASS_LONG);
+    fairness_launch(&f, &waiting, QUEUE_RUN, CLASS_LONG);
+    fairness_advance(&f, SECOND_US, (user_clock *[]){NULL, &running, NULL});
+    assert_true(fairness_allows(&f, &running, QUEUE_RUN, CLASS_LONG));
+    fairness_advance(&f, SECOND_US + 1000, (user_clock *[]){NULL, &running, NULL});
+    assert_false(fairness_allows(&f, &running, QUEUE_RUN, CLASS_LONG));
 }
 
 static void long_launches_are_few_while_other_connections_are_at_work(void **state)
@@ -274,6 +344,9 @@ int main(void)
         cmocka_unit_test(a_user_who_waits_keeps_their_turn_however_their_calls_are_cut),
         cmocka_unit_test(a_flood_of_short_work_leaves_half_to_a_long_call),
         cmocka_unit_test(a_user_who_waits_for_short_calls_gets_turns_unless_they_are_tiny),
+        cmocka_unit_test(the_device_waits_for_a_user_on_tcp_but_not_for_one_who_seldom_calls),
+        cmocka_unit_test(lanes_that_overlap_get_equal_shares_however_the_device_divides_its_time),
+        cmocka_unit_test(a_user_is_not_charged_for_the_time_that_the_driver_takes),
         cmocka_unit_test(long_launches_are_few_while_other_connections_are_at_work),
         cmocka_unit_test(short_work_is_rationed_only_in_company),
         cmocka_unit_test(slow_work_with_few_flops_is_not_taken_for_short),
