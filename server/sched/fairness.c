@@ -37,10 +37,12 @@ static void charge(user_clock *user, queue_id queue, double time_us)
     user->queues[queue].clock_us += weight > 0 ? time_us / weight : time_us;
 }
 
-static bool contends(const fairness *f, const user_clock *user, queue_id queue)
+static int64_t contends_until_us(const user_clock *user, queue_id queue)
 {
-    return user->queues[queue].in_flight > 0 || f->now_us < user->queues[queue].grace_until_us ||
-           (queue == QUEUE_RUN && user->short_grace_us > 0 && user->short_weight > 0);
+    const bool has_work =
+        user->queues[queue].in_flight > 0 ||
+        (queue == QUEUE_RUN && user->short_grace_us > 0 && user->short_weight > 0);
+    return has_work ? INT64_MAX : user->queues[queue].grace_until_us;
 }
 
 static void find_least(fairness *f)
@@ -51,7 +53,7 @@ static void find_least(fairness *f)
         next = LIST_NEXT(user, link);
         user->is_listed = false;
         for (queue_id queue = 0; queue < QUEUE_COUNT; queue++) {
-            if (!contends(f, user, queue))
+            if (contends_until_us(user, queue) <= f->now_us)
                 continue;
             if (!f->is_contended[queue] || user->queues[queue].clock_us < f->least_us[queue])
                 f->least_us[queue] = user->queues[queue].clock_us;
@@ -69,13 +71,16 @@ static bool is_ahead(const fairness *f, const user_clock *user, queue_id queue)
 
 /* While the device is kept free for a user's next call, that user pays for the gap. Those whom it
  * keeps waiting do not. */
-static void charge_gaps(fairness *f, int64_t now_us)
+static void charge_gaps(fairness *f, double passed_us)
 {
     user_clock *user;
-    LIST_FOREACH (user, &f->contenders, link)
-        if (contends(f, user, QUEUE_RUN) && !is_ahead(f, user, QUEUE_RUN))
-            charge(user, QUEUE_RUN,
-                   fmax((double)now_us - fmax((double)f->now_us, user->charged_until_us), 0));
+    LIST_FOREACH (user, &f->contenders, link) {
+        const double from_us = fmax((double)f->now_us, user->charged_until_us);
+        const double until_us =
+            fmin((double)f->now_us + passed_us, (double)contends_until_us(user, QUEUE_RUN));
+        if (until_us > from_us && !is_ahead(f, user, QUEUE_RUN))
+            charge(user, QUEUE_RUN, until_us - from_us);
+    }
 }
 
 void fairness_advance(fairness *f, int64_t now_us, user_clock *const served[QUEUE_COUNT])
@@ -84,7 +89,7 @@ void fairness_advance(fairness *f, int64_t now_us, user_clock *const served[QUEU
     const double excused_us = fmin(passed_us, f->preempted_us);
     f->preempted_us = served[QUEUE_RUN] ? f->preempted_us - excused_us : 0;
     if (!served[QUEUE_RUN])
-        charge_gaps(f, now_us);
+        charge_gaps(f, passed_us);
     f->now_us = now_us;
     for (queue_id queue = 0; queue < QUEUE_COUNT; queue++)
         if (served[queue])

@@ -270,6 +270,22 @@ static void a_user_is_not_charged_for_the_time_that_the_driver_takes(void **stat
     assert_false(fairness_allows(&f, &running, QUEUE_RUN, CLASS_LONG));
 }
 
+/* With no work, the executor sleeps for up to a second, and the clocks then advance in one step. */
+static void a_user_pays_for_an_idle_device_only_during_the_grace_period(void **state)
+{
+    fairness f = {0};
+    user_clock last = {0}, next = {0};
+    user_clock *const nobody[QUEUE_COUNT] = {NULL};
+    fairness_launch(&f, &last, QUEUE_RUN, CLASS_LONG);
+    fairness_advance(&f, 8000, (user_clock *[]){NULL, &last, NULL});
+    fairness_complete(&f, &last, QUEUE_RUN, CLASS_LONG, 8000);
+    fairness_advance(&f, SECOND_US, nobody);
+    assert_int_equal(last.queues[QUEUE_RUN].clock_us, 8000 + 8000 / 4);
+    fairness_launch(&f, &next, QUEUE_RUN, CLASS_LONG);
+    fairness_advance(&f, SECOND_US + 1, (user_clock *[]){NULL, &next, NULL});
+    assert_true(fairness_allows(&f, &last, QUEUE_RUN, CLASS_LONG));
+}
+
 static void long_launches_are_few_while_other_connections_are_at_work(void **state)
 {
     fairness f = {0};
@@ -347,6 +363,7 @@ int main(void)
         cmocka_unit_test(the_device_waits_for_a_user_on_tcp_but_not_for_one_who_seldom_calls),
         cmocka_unit_test(lanes_that_overlap_get_equal_shares_however_the_device_divides_its_time),
         cmocka_unit_test(a_user_is_not_charged_for_the_time_that_the_driver_takes),
+        cmocka_unit_test(a_user_pays_for_an_idle_device_only_during_the_grace_period),
         cmocka_unit_test(long_launches_are_few_while_other_connections_are_at_work),
         cmocka_unit_test(short_work_is_rationed_only_in_company),
         cmocka_unit_test(slow_work_with_few_flops_is_not_taken_for_short),
