@@ -212,44 +212,54 @@ static void the_device_waits_for_a_user_on_tcp_but_not_for_one_who_seldom_calls(
     assert_in_range(percents[1], 95, 100);
 }
 
-/* Two users are always busy, on two lanes. While both lanes have work, the first user is charged,
- * and gets `urgent_percent` of the device. This gives the second user's share of all the work. */
+/* A lane with one user, who always has another launch ready. */
+typedef struct {
+    user_clock clock;
+    overlap overlap;
+    int64_t since_us;
+    double work_us, all_work_us;
+} busy_lane;
+
+/* Gives the lane this share of the device for one tick. */
+static void advance_lane(fairness *f, busy_lane *l, double share)
+{
+    enum { LAUNCH_US = 2000 };
+    l->work_us += share * TICK_US;
+    l->all_work_us += share * TICK_US;
+    if (l->work_us >= LAUNCH_US) {
+        const int64_t took_us = f->now_us - l->since_us;
+        fairness_settle_overlap(&l->clock, &l->overlap, took_us, LAUNCH_US);
+        fairness_complete(f, &l->clock, QUEUE_RUN, CLASS_LONG, took_us);
+        l->work_us = 0;
+        l->since_us = f->now_us;
+    }
+    if (l->clock.long_launches == 0)
+        l->since_us = f->now_us;
+    while (fairness_allows(f, &l->clock, QUEUE_RUN, CLASS_LONG))
+        fairness_launch(f, &l->clock, QUEUE_RUN, CLASS_LONG);
+}
+
+/* While both lanes have work, the urgent one's user is charged, and gets `urgent_percent` of the
+ * device. This gives the other user's percentage of all the work. */
 static int64_t share_of_the_less_urgent_lane(int urgent_percent)
 {
-    enum { LAUNCH_US = 2000, TOTAL_US = 10 * SECOND_US };
+    enum { TOTAL_US = 10 * SECOND_US };
     fairness f = {0};
-    struct {
-        user_clock clock;
-        overlap overlap;
-        int64_t since_us;
-        double work_us, all_work_us;
-    } lanes[2] = {0};
+    busy_lane urgent = {0}, other = {0};
     for (int64_t now_us = 0; now_us < TOTAL_US; now_us += TICK_US) {
-        const bool runs[] = {lanes[0].clock.long_launches > 0, lanes[1].clock.long_launches > 0};
-        user_clock *payer = runs[0] ? &lanes[0].clock : runs[1] ? &lanes[1].clock : NULL;
+        const bool urgent_runs = urgent.clock.long_launches > 0;
+        const bool other_runs = other.clock.long_launches > 0;
+        user_clock *payer = urgent_runs ? &urgent.clock : &other.clock;
         fairness_advance(&f, now_us, (user_clock *[]){NULL, payer, NULL});
-        const int first_percent = runs[0] && runs[1] ? urgent_percent : 100 * runs[0];
-        if (runs[0] && runs[1])
-            lanes[1].overlap = (overlap){payer, lanes[1].overlap.time_us + TICK_US};
-        for (int i = 0; i < 2; i++) {
-            user_clock *clock = &lanes[i].clock;
-            const double work_us = runs[i] * TICK_US * (i ? 100 - first_percent : first_percent);
-            lanes[i].work_us += work_us / 100;
-            lanes[i].all_work_us += work_us / 100;
-            const bool has_ended = lanes[i].work_us >= LAUNCH_US;
-            if (has_ended) {
-                const int64_t took_us = now_us - lanes[i].since_us;
-                fairness_settle_overlap(clock, &lanes[i].overlap, took_us, LAUNCH_US);
-                fairness_complete(&f, clock, QUEUE_RUN, CLASS_LONG, took_us);
-                lanes[i].work_us = 0;
-            }
-            if (has_ended || !runs[i])
-                lanes[i].since_us = now_us;
-            while (fairness_allows(&f, clock, QUEUE_RUN, CLASS_LONG))
-                fairness_launch(&f, clock, QUEUE_RUN, CLASS_LONG);
+        double urgent_share = urgent_runs;
+        if (urgent_runs && other_runs) {
+            other.overlap = (overlap){payer, other.overlap.time_us + TICK_US};
+            urgent_share = urgent_percent / 100.0;
         }
+        advance_lane(&f, &urgent, urgent_share);
+        advance_lane(&f, &other, other_runs ? 1 - urgent_share : 0);
     }
-    return (int64_t)(100 * lanes[1].all_work_us / TOTAL_US);
+    return (int64_t)(100 * other.all_work_us / TOTAL_US);
 }
 
 static void lanes_that_overlap_get_equal_shares_however_the_device_divides_its_time(void **state)
