@@ -6,12 +6,13 @@ import itertools
 import resource
 import statistics
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import cupy
 import cupyx
 import numpy as np
+import page_faults
 from cases import Case
 from common import Array, Row, Table, Tables, own_daemon, repeat, time_once_ms
 from libraries import Call, Cublas, CublasXt, Gpublas, nvblas_variants
@@ -78,8 +79,8 @@ class Bench:
             cuda.free(pointer)
         return elapsed_ms
 
-    def fresh_output_ms(self, case: Case) -> float:
-        c = np.empty_like(case.c)
+    def fresh_output_ms(self, case: Case, allocate: Callable[[Array], Array]) -> float:
+        c = allocate(case.c)
         elapsed_ms = time_once_ms(self.ours.bind(case.routine, case.arguments(case.a, case.b, c)))
         case.check(c)
         return elapsed_ms
@@ -104,7 +105,10 @@ class Bench:
         if case.routine == "dgemm":
             row["CuPy"] = measure(case, functools.partial(with_cupy, case), case.c)
             row["malloc, copy, cuBLAS, copy"] = repeat(lambda: self.usual_way_ms(case))
-            row["gpublas, fresh C"] = repeat(lambda: self.fresh_output_ms(case))
+            row["gpublas, fresh C"] = repeat(lambda: self.fresh_output_ms(case, np.empty_like))
+            row["gpublas, fresh C from malloc"] = repeat(
+                lambda: self.fresh_output_ms(case, page_faults.unadvised_like)
+            )
             row["gpublas, after a CPU call"] = repeat(lambda: self.after_cpu_call_ms(case))
         if case.routine == "dgemm" and case.m * case.n * case.k <= LARGEST_ON_CPU**3:
             on_cpu = functools.partial(np.matmul, case.b.T, case.a.T, out=case.c.T)
@@ -241,6 +245,7 @@ def run(build: Path) -> Tables:
         bench.ours.call("close")
     return {
         "copies": {"GB/s": rates},
+        "page faults": page_faults.table(),
         "ordinary": ordinary,
         "pinned": pinned,
         "resident": resident,
