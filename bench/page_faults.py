@@ -7,13 +7,12 @@ import ctypes
 import functools
 import mmap
 import os
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import report
-from common import Array, Row, Table, repeat
+from common import Array, Row, Table, repeat, time_once_ms
 
 SIZE = 8 * 8192**2  # the bytes in the output of dgemm 8192
 MADV_POPULATE_WRITE = 23
@@ -49,9 +48,8 @@ def measure(threads: int, advice: int) -> Row:
                 memory.madvise(advice)
             address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
             starts = range(address, address + threads * part, part)
-            before, start = huge_page_bytes(), time.perf_counter()
-            list(pool.map(populate, starts, [part] * threads))
-            elapsed_ms = (time.perf_counter() - start) * 1000
+            before = huge_page_bytes()
+            elapsed_ms = time_once_ms(lambda: list(pool.map(populate, starts, [part] * threads)))
             percents.append(100 * (huge_page_bytes() - before) / SIZE)
         return elapsed_ms
 

@@ -344,14 +344,19 @@ static void a_repeated_call_becomes_a_graph_unless_that_fails(void **state)
     assert_int_equal(control->graphs, 0);
 }
 
-static void emulation_takes_its_scratch_from_the_quota(void **state)
+static test_daemon start_emulating(const char *quota_flag)
 {
     if (CUBLAS_VERSION < STAND_IN_EMULATING_VERSION)
         skip();
     control->can_emulate = true;
     control->memory_bytes = 8 * GIB;
+    return daemon_start_stand_in("--fp64=emulated", quota_flag);
+}
+
+static void emulation_takes_its_scratch_from_the_quota(void **state)
+{
     /* The quota is small because the test fills it, and TSan needs several times as much. */
-    test_daemon d = daemon_start_stand_in("--fp64=emulated", "--user-memory=1G");
+    test_daemon d = start_emulating("--user-memory=1G");
     gpublas_handle h = daemon_connect(&d);
     assert_int_equal(info_of(h).emulated_from, 1);
     int before = control->emulated_products;
@@ -374,11 +379,7 @@ static void emulation_takes_its_scratch_from_the_quota(void **state)
 static void a_queue_of_emulated_products_holds_the_scratch_of_one(void **state)
 {
     enum { EDGE = 512, ELEMENTS = EDGE * EDGE, CALLS = 8 };
-    if (CUBLAS_VERSION < STAND_IN_EMULATING_VERSION)
-        skip();
-    control->can_emulate = true;
-    control->memory_bytes = 8 * GIB;
-    test_daemon d = daemon_start_stand_in("--fp64=emulated", "--user-memory=600M");
+    test_daemon d = start_emulating("--user-memory=600M");
     gpublas_handle h = daemon_connect(&d);
     double *a = resident_doubles(h, ELEMENTS, 1), *c = resident_doubles(h, ELEMENTS, 0);
     const int before = control->emulated_products;
