@@ -3,8 +3,8 @@ add_library(client_objects OBJECT
   ${CMAKE_CURRENT_BINARY_DIR}/routines.c
   lib/api.c lib/call_cache.c lib/completion_fd.c lib/connection.c lib/discover.c lib/dispatch.c
   lib/inline_transfer.c lib/memfd.c lib/memory.c lib/named_matrices.c lib/options.c
-  lib/pointer_map.c lib/request_queue.c lib/ring_writer.c lib/server_list.c lib/staged_transfer.c
-  lib/thread_pool.c lib/transfer.c lib/transport.c)
+  lib/pointer_map.c lib/prefault.c lib/request_queue.c lib/ring_writer.c lib/server_list.c
+  lib/staged_transfer.c lib/thread_pool.c lib/transfer.c lib/transport.c)
 add_dependencies(client_objects generated_routines.c)
 target_include_directories(client_objects PUBLIC include)
 target_link_libraries(client_objects PUBLIC protocol Threads::Threads)

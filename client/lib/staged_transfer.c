@@ -5,15 +5,9 @@
 #include "protocol/os/backoff.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
-
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23
-#endif
 
 #define BYTES_PER_THREAD (512 * KIB)
 #define BYTES_FOR_EXTRA_THREADS (64 * MIB) /* A smaller call ends before they have paid off. */
-#define HUGE_PAGE_BYTES (2 * MIB)
 #define LEAST_CHUNK_BYTES (64 * KIB)
 #define MOST_CHUNK_BYTES (256 * KIB)
 
@@ -26,8 +20,7 @@ typedef struct {
     slot_order order;
     int64_t number; /* of the order */
     rect chunk;
-    char *prefault_start;
-    int64_t prefault_bytes;
+    prefault_step pages;
 } share;
 
 static slots_header *header(const staged_transfer *s)
@@ -73,8 +66,11 @@ static bool open_order(staged_transfer *s)
         s->fault = "the daemon asked for memory that is not part of the call";
         return false;
     }
-    if (order->action == ORDER_DRAIN)
+    if (order->action == ORDER_DRAIN) {
         transfer_record_unit(s->transfer, (int)order->operand, order->part);
+        prefault_note_write(&s->prefault, s->transfer, (int)order->operand, order->part,
+                            s->threads);
+    }
     const int64_t elements = order->part.rows * order->part.cols;
     const int64_t each_bytes =
         s->transfer->footprint->operands[order->operand].region.element_bytes;
@@ -96,21 +92,6 @@ static bool claim_chunk(staged_transfer *s, share *out)
         s->chunk = (rect){0};
         s->claimed++;
     }
-    return true;
-}
-
-/* No two threads share a huge page, as each would clear one and only the first would be kept. The
- * slots have small pages. */
-static bool claim_pages(staged_transfer *s, share *out)
-{
-    const int64_t step_bytes = s->transfer ? HUGE_PAGE_BYTES : MOST_CHUNK_BYTES;
-    const int64_t lead_bytes = (int64_t)((uintptr_t)s->prefault_start % (uintptr_t)step_bytes);
-    const int64_t bytes = min64(s->prefault_bytes, step_bytes - lead_bytes);
-    if (bytes == 0)
-        return false;
-    *out = (share){.prefault_start = s->prefault_start, .prefault_bytes = bytes};
-    s->prefault_start += bytes;
-    s->prefault_bytes -= bytes;
     return true;
 }
 
@@ -137,15 +118,17 @@ static void copy_chunk(staged_transfer *s, const share *own)
 
 static bool has_work(const staged_transfer *s)
 {
-    return s->prefault_bytes > 0 || posted(s) != s->claimed;
+    return s->prefault.left_bytes > 0 || posted(s) != s->claimed;
 }
 
-/* Copies one chunk. If none is waiting, it may fault in some memory instead, which changes no byte
- * of it. The caller holds the lock, and this function releases it. */
+/* Faults in pages that a copy is about to need, or else copies one chunk. If `prefaults` is set and
+ * no chunk is waiting, it faults in other pages. The caller holds the lock, and this function
+ * releases it. */
 static bool serve_locked(staged_transfer *s, bool prefaults)
 {
     share own = {0};
-    const bool has_share = claim_chunk(s, &own) || (prefaults && claim_pages(s, &own));
+    const bool has_share = prefault_claim(&s->prefault, true, &own.pages) || claim_chunk(s, &own) ||
+                           (prefaults && prefault_claim(&s->prefault, false, &own.pages));
     s->copying += has_share;
     pthread_mutex_unlock(&s->lock);
     if (!has_share)
@@ -156,7 +139,7 @@ static bool serve_locked(staged_transfer *s, bool prefaults)
     if (own.transfer)
         copy_chunk(s, &own);
     else
-        madvise(own.prefault_start, (size_t)own.prefault_bytes, MADV_POPULATE_WRITE);
+        prefault_run(own.pages);
     s->copying--;
     return true;
 }
@@ -170,7 +153,7 @@ static bool serve_as_helper(void *context)
 /* The lock is held only for a moment, and sleeping on it would make its holder wake this thread. */
 static bool serve_as_caller(staged_transfer *s, bool prefaults)
 {
-    if (prefaults ? s->prefault_bytes == 0 : posted(s) == s->claimed)
+    if (prefaults ? s->prefault.left_bytes == 0 : posted(s) == s->claimed)
         return false;
     for (const int64_t start_us = clock_us(); pthread_mutex_trylock(&s->lock) != 0;)
         backoff_spin(clock_us() - start_us < BUSY_SPIN_US);
@@ -195,10 +178,9 @@ static void begin_with_helpers(staged_transfer *s, int64_t bytes)
 static void fault_in_slots(staged_transfer *s)
 {
     pthread_mutex_lock(&s->lock);
-    s->prefault_start = s->memory;
-    s->prefault_bytes = slots_total_bytes(s->slot_count, s->slot_bytes);
+    prefault_set_slots(&s->prefault, s->memory, slots_total_bytes(s->slot_count, s->slot_bytes));
     pthread_mutex_unlock(&s->lock);
-    begin_with_helpers(s, s->prefault_bytes);
+    begin_with_helpers(s, s->prefault.left_bytes);
     while (serve_as_caller(s, true))
         continue;
     wait_for_helpers(s);
@@ -242,31 +224,14 @@ bool staged_transfer_open(staged_transfer *s, request_queue *q, const client_opt
     return s->memory;
 }
 
-/* Of the arrays that may be fresh from malloc, this picks the largest. */
-static void choose_prefault_range(staged_transfer *s, const transfer *t)
-{
-    const uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
-    for (int i = 0; i < t->footprint->count; i++) {
-        region r;
-        char *start = transfer_fresh_memory(t, i, &r);
-        const int64_t span_bytes = region_span_bytes(&r);
-        if (t->call->operands[i].kind == OPERAND_STAGED &&
-            span_bytes > max64(HUGE_PAGE_BYTES, s->prefault_bytes) &&
-            span_bytes < 2 * region_packed_bytes(&r)) {
-            const uintptr_t lead_bytes = (uintptr_t)start % page_bytes;
-            s->prefault_start = start - lead_bytes;
-            s->prefault_bytes = span_bytes + (int64_t)lead_bytes;
-        }
-    }
-}
-
 static void set_transfer(staged_transfer *s, const transfer *t)
 {
     pthread_mutex_lock(&s->lock);
     s->transfer = t;
-    s->prefault_bytes = 0;
     if (t)
-        choose_prefault_range(s, t);
+        prefault_set_outputs(&s->prefault, t);
+    else
+        prefault_clear(&s->prefault);
     pthread_mutex_unlock(&s->lock);
 }
 

@@ -6,6 +6,7 @@
 #define CLIENT_LIB_STAGED_TRANSFER_H
 
 #include "client/lib/options.h"
+#include "client/lib/prefault.h"
 #include "client/lib/request_queue.h"
 #include "client/lib/thread_pool.h"
 #include "client/lib/transfer.h"
@@ -31,10 +32,7 @@ typedef struct {
     int64_t chunk_elements;
     atomic_int copying;
     _Atomic(const char *) fault;
-
-    /* This memory has yet to be faulted in. It is the output in a call, and otherwise the slots. */
-    char *prefault_start;
-    _Atomic int64_t prefault_bytes;
+    prefault_list prefault; /* the outputs in a call, and otherwise the slots */
 } staged_transfer;
 
 /* Creates the slots if there are none yet, in which case no queued request may be outstanding.

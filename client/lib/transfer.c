@@ -91,7 +91,7 @@ char *transfer_fresh_memory(const transfer *t, int operand, region *out)
     char *destination = destination_of(t, operand, out);
     if (options.backup)
         *out = region_packed(out);
-    else if (!e->written || (e->read && !options.destination) || out->only.slope != 0)
+    else if (!e->written || (e->read && !options.destination))
         out->cols = 0;
     return options.backup ? options.backup : destination;
 }
