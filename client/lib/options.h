@@ -26,7 +26,7 @@ typedef struct {
 status options_read(const char *const *list, client_options *out, failure *error);
 
 /* `usual` threads copy arrays, including the calling one. `extra` more may help while no core is
- * idle, unless the user chose the number. */
+ * idle or an output is fresh, unless the user chose the number. */
 typedef struct {
     int usual, extra;
 } copy_thread_counts;

@@ -8,6 +8,7 @@
 #define MADV_POPULATE_WRITE 23
 #endif
 
+#define SMALLEST_PAGE_BYTES (4 * KIB)
 #define HUGE_PAGE_BYTES (2 * MIB)
 #define SLOTS_STEP_BYTES (256 * KIB) /* The slots have small pages. */
 
@@ -73,6 +74,17 @@ bool prefault_claim(prefault_list *list, bool only_urgent, prefault_step *out)
         list->left_bytes -= out->bytes;
         return true;
     }
+    return false;
+}
+
+bool prefault_lacks_pages(prefault_step step)
+{
+    unsigned char present[HUGE_PAGE_BYTES / SMALLEST_PAGE_BYTES];
+    if (mincore(step.start, (size_t)step.bytes, present) != 0)
+        return false;
+    for (int64_t i = divide_up(step.bytes, sysconf(_SC_PAGESIZE)) - 1; i >= 0; i--)
+        if (!(present[i] & 1))
+            return true;
     return false;
 }
 

@@ -43,6 +43,10 @@ void prefault_note_write(prefault_list *list, const transfer *t, int operand, re
 /* Takes the next step, or returns false if there is none. */
 bool prefault_claim(prefault_list *list, bool only_urgent, prefault_step *out);
 
+/* Whether any of the step's pages is not in memory. On small pages that are all there, this is many
+ * times as fast as `prefault_run`. Any thread may call. */
+bool prefault_lacks_pages(prefault_step step);
+
 /* Faults the step's pages in, which changes none of their bytes. Any thread may call. */
 void prefault_run(prefault_step step);
 

@@ -69,7 +69,7 @@ static bool open_order(staged_transfer *s)
     if (order->action == ORDER_DRAIN) {
         transfer_record_unit(s->transfer, (int)order->operand, order->part);
         prefault_note_write(&s->prefault, s->transfer, (int)order->operand, order->part,
-                            s->threads);
+                            s->threads + s->extra_threads);
     }
     const int64_t elements = order->part.rows * order->part.cols;
     const int64_t each_bytes =
@@ -116,6 +116,16 @@ static void copy_chunk(staged_transfer *s, const share *own)
                               memory_order_release);
 }
 
+/* Once one step has lacked pages, the others are not checked. In a mapped file, reading ahead makes
+ * pages present without mapping them. */
+static void fault_in(staged_transfer *s, prefault_step pages)
+{
+    if (!s->has_fresh_output && !prefault_lacks_pages(pages))
+        return;
+    s->has_fresh_output = true;
+    prefault_run(pages);
+}
+
 static bool has_work(const staged_transfer *s)
 {
     return s->prefault.left_bytes > 0 || posted(s) != s->claimed;
@@ -139,7 +149,7 @@ static bool serve_locked(staged_transfer *s, bool prefaults)
     if (own.transfer)
         copy_chunk(s, &own);
     else
-        prefault_run(own.pages);
+        fault_in(s, own.pages);
     s->copying--;
     return true;
 }
@@ -228,6 +238,7 @@ static void set_transfer(staged_transfer *s, const transfer *t)
 {
     pthread_mutex_lock(&s->lock);
     s->transfer = t;
+    s->has_fresh_output = false;
     if (t)
         prefault_set_outputs(&s->prefault, t);
     else
@@ -244,7 +255,16 @@ static int64_t staged_bytes(const transfer *t)
     return bytes;
 }
 
-static void serve_until_answered(staged_transfer *s, request_queue *q, int extra_threads)
+/* Clearing new pages can be half as much work again as the copies. So it gets the extra threads
+ * too, but for one, which leaves the daemon a core. */
+static void add_threads_if_needed(staged_transfer *s)
+{
+    thread_pool_add_if_crowded(&s->thread_pool, s->extra_threads);
+    if (s->has_fresh_output)
+        thread_pool_add_until_end(&s->thread_pool, s->extra_threads - 1);
+}
+
+static void serve_until_answered(staged_transfer *s, request_queue *q, bool may_add_threads)
 {
     int64_t seen = s->claimed, seen_at_us = clock_us();
     for (bool is_answered = false; !is_answered && !s->fault;) {
@@ -255,7 +275,8 @@ static void serve_until_answered(staged_transfer *s, request_queue *q, int extra
             transport_restart_timeout(&q->transport);
         }
         if (served) {
-            thread_pool_add_if_crowded(&s->thread_pool, extra_threads);
+            if (may_add_threads)
+                add_threads_if_needed(s);
             continue;
         }
         const int64_t sleep_us = backoff_sleep_us(clock_us() - seen_at_us);
@@ -270,7 +291,7 @@ void staged_transfer_serve(staged_transfer *s, request_queue *q, const transfer 
     set_transfer(s, t);
     const int64_t bytes = staged_bytes(t);
     begin_with_helpers(s, bytes);
-    serve_until_answered(s, q, bytes >= BYTES_FOR_EXTRA_THREADS ? s->extra_threads : 0);
+    serve_until_answered(s, q, bytes >= BYTES_FOR_EXTRA_THREADS);
 
     /* Even if the daemon was lost, the orders that it had posted are valid. */
     while (serve_as_caller(s, false))

@@ -16,7 +16,7 @@ typedef struct {
     char *memory; /* NULL until the first large call */
     int64_t slot_count, slot_bytes;
     int threads;       /* including the calling one */
-    int extra_threads; /* for when no core is idle */
+    int extra_threads; /* for when no core is idle, or an output is fresh */
     bool is_unsupported;
     int64_t used_at_us;
     thread_pool thread_pool;
@@ -31,6 +31,7 @@ typedef struct {
     rect chunk;              /* the last chunk that was taken of that order, or else empty */
     int64_t chunk_elements;
     atomic_int copying;
+    atomic_bool has_fresh_output; /* This call has had to fault pages in. */
     _Atomic(const char *) fault;
     prefault_list prefault; /* the outputs in a call, and otherwise the slots */
 } staged_transfer;

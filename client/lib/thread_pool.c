@@ -47,7 +47,7 @@ static void serve_until_idle(thread_pool *pool, bool is_extra)
     const int64_t idle_us = is_extra ? EXTRA_IDLE_US : SPIN_US;
     int64_t served_at_us = clock_us();
     while (!pool->is_stopping && clock_us() - served_at_us < idle_us &&
-           (!is_extra || crowding_is_seen(&pool->crowding))) {
+           (!is_extra || pool->keeps_extra || crowding_is_seen(&pool->crowding))) {
         if (pool->serve(pool->context))
             served_at_us = clock_us();
         else
@@ -107,18 +107,30 @@ void thread_pool_begin(thread_pool *pool, int count)
 
 void thread_pool_end(thread_pool *pool)
 {
-    pool->is_in_use = false;
+    pool->is_in_use = pool->keeps_extra = false;
     core_set_leave(&pool->cores, pool->owners_core);
 }
 
-void thread_pool_add_if_crowded(thread_pool *pool, int count)
+static void add_extra(thread_pool *pool, int count)
 {
-    if (pool->extra_count >= count || !crowding_is_seen(&pool->crowding))
+    if (pool->extra_count >= count)
         return;
     pthread_mutex_lock(&pool->lock);
     while (pool->extra_count < count && start_helper(pool, run_extra_helper))
         pool->extra_count++;
     pthread_mutex_unlock(&pool->lock);
+}
+
+void thread_pool_add_if_crowded(thread_pool *pool, int count)
+{
+    if (crowding_is_seen(&pool->crowding))
+        add_extra(pool, count);
+}
+
+void thread_pool_add_until_end(thread_pool *pool, int count)
+{
+    pool->keeps_extra = true;
+    add_extra(pool, count);
 }
 
 void thread_pool_wake(thread_pool *pool)

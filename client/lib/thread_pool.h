@@ -25,6 +25,7 @@ typedef struct {
     atomic_bool is_in_use;
     int count;
     atomic_int extra_count;
+    atomic_bool keeps_extra; /* even if cores are idle */
     crowding crowding;
     core_set cores; /* those of the owner and of the helpers that are awake */
     int owners_core;
@@ -41,6 +42,10 @@ void thread_pool_end(thread_pool *pool);
  * now, this starts extra helpers until there are `count`. They end soon after the work does, or
  * once cores are idle again. */
 void thread_pool_add_if_crowded(thread_pool *pool, int count);
+
+/* Starts extra helpers until there are `count`, whether or not cores are idle. They end soon after
+ * the work does, or at `thread_pool_end`. */
+void thread_pool_add_until_end(thread_pool *pool, int count);
 
 /* Wakes the helpers that are asleep. Any thread may call. */
 void thread_pool_wake(thread_pool *pool);

@@ -14,6 +14,7 @@
 enum {
     BUSY_SPIN_US = 50, /* A small call takes less time than this, so it needs no system call. */
     SPIN_US = 1000,
+    LONGEST_SLEEP_US = 10000,
     /* With fewer cores, the thread that is being waited for may need the one that is spinning. */
     CORES_FOR_BUSY_SPIN = 4,
 };
@@ -58,7 +59,7 @@ static inline void backoff_spin(bool keeps_core)
 /* Returns how long to sleep before the next poll, or 0 if the caller should spin. */
 static inline int64_t backoff_sleep_us(int64_t waited_us)
 {
-    return waited_us < SPIN_US ? 0 : min64(waited_us / 256, 10000);
+    return waited_us < SPIN_US ? 0 : min64(waited_us / 256, LONGEST_SLEEP_US);
 }
 
 #endif

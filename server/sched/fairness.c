@@ -1,5 +1,7 @@
 #include "server/sched/fairness.h"
 
+#include "protocol/os/backoff.h"
+
 #include <math.h>
 
 enum {
@@ -8,7 +10,7 @@ enum {
 
     /* The executor looks at the streams at least this often, unless the driver holds it up to map
      * memory or load a kernel. Whoever had work queued then is not charged for the delay. */
-    LONGEST_POLL_US = 10000,
+    LONGEST_POLL_US = LONGEST_SLEEP_US,
 
     /* A client on a socket needs up to the first of these to answer a result with its next call. */
     TURNAROUND_US = 500,

@@ -3,6 +3,8 @@
 
 #include "client/lib/prefault.h"
 
+#include <sys/mman.h>
+
 #define STEP (2 * MIB)
 
 enum { ROWS = 4096, COLS = 1024, COLUMN_BYTES = 8 * ROWS, THREADS = 3 };
@@ -111,12 +113,28 @@ static void clearing_the_list_drops_what_a_call_left_undone(void **state)
     assert_int_equal(s.list.left_bytes, 0);
 }
 
+static void a_step_supplies_the_missing_pages_and_keeps_the_others(void **state)
+{
+    char *memory = mmap(NULL, STEP, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_ptr_not_equal(memory, MAP_FAILED);
+    madvise(memory, STEP, MADV_NOHUGEPAGE);
+    memory[0] = memory[STEP - 1] = 7;
+    const prefault_step step = {memory, STEP};
+    assert_true(prefault_lacks_pages(step));
+    prefault_run(step);
+    assert_false(prefault_lacks_pages(step));
+    for (int64_t i = 0; i < STEP; i++)
+        assert_int_equal(memory[i], i == 0 || i == STEP - 1 ? 7 : 0);
+    munmap(memory, STEP);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_output_is_taken_once_and_no_input),
         cmocka_unit_test(a_write_makes_its_pages_urgent_and_a_step_more_for_each_thread),
         cmocka_unit_test(an_output_that_is_read_or_mostly_padding_is_left_alone),
+        cmocka_unit_test(a_step_supplies_the_missing_pages_and_keeps_the_others),
         cmocka_unit_test(clearing_the_list_drops_what_a_call_left_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

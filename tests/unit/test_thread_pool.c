@@ -1,4 +1,4 @@
-/* The extra helpers that a pool gets while no core is idle. */
+/* The extra helpers that a pool gets while no core is idle, or when its owner asks for them. */
 #include "tests/support/check.h"
 
 #include "client/lib/thread_pool.h"
@@ -81,11 +81,27 @@ static void stopping_waits_for_the_extra_helpers(void **state)
     stop(&pool);
 }
 
+static void extra_helpers_that_were_asked_for_stay_until_the_end(void **state)
+{
+    thread_pool pool;
+    has_work = true;
+    thread_pool_init(&pool, serve, &pool);
+    thread_pool_begin(&pool, 0);
+    for (int tries = 0; threads_inside < EXTRA; keep_waiting(&tries, "the helpers"))
+        thread_pool_add_until_end(&pool, EXTRA);
+    assert_int_equal(pool.extra_count, EXTRA);
+    has_work = false;
+    thread_pool_end(&pool);
+    await_count(&pool.extra_count, 0);
+    thread_pool_stop(&pool);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extra_helpers_end_when_the_work_does),
         cmocka_unit_test(extra_helpers_end_when_cores_are_idle_again),
+        cmocka_unit_test(extra_helpers_that_were_asked_for_stay_until_the_end),
         cmocka_unit_test(stopping_waits_for_the_extra_helpers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
